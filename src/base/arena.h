@@ -1,0 +1,59 @@
+// Memory that is handed out in pieces and taken back all at once.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace abide {
+
+class Arena {
+ public:
+  // Aligned for pointers and 64-bit numbers.
+  void* allocate(std::size_t bytes) {
+    bytes = (bytes + 7) & ~std::size_t{7};
+    if (bytes > room_) next_block(bytes);
+    room_ -= bytes;
+    return std::exchange(free_, free_ + bytes);
+  }
+
+  std::string_view copy(std::string_view text) {
+    if (text.empty()) return "";
+    return {static_cast<char*>(std::memcpy(allocate(text.size()), text.data(), text.size())), text.size()};
+  }
+
+  // Keeps the blocks, since fresh pages cost more than the work done in them.
+  void clear() {
+    used_ = 0;
+    room_ = 0;
+  }
+
+ private:
+  struct Block {
+    std::unique_ptr<char[]> bytes;
+    std::size_t size = 0;
+  };
+
+  [[gnu::noinline]] void next_block(std::size_t bytes) {
+    if (used_ == blocks_.size()) blocks_.emplace_back();
+    Block& block = blocks_[used_];
+    if (block.size < bytes) {
+      block.size = std::max(bytes, std::size_t{512} << std::min<std::size_t>(used_, 11));
+      block.bytes = std::make_unique_for_overwrite<char[]>(block.size);
+    }
+    ++used_;
+    free_ = block.bytes.get();
+    room_ = block.size;
+  }
+
+  std::vector<Block> blocks_;
+  std::size_t used_ = 0;
+  char* free_ = nullptr;
+  std::size_t room_ = 0;
+};
+
+}  // namespace abide

@@ -1,0 +1,103 @@
+// An event as engines see it: a time, an origin, and only the attributes that some spec reads.
+//
+// Attributes are a short list and not one column each, because fifty behaviors over different events read
+// fifty attributes, of which each event has one or two.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/arena.h"
+#include "base/text_map.h"
+#include "base/value.h"
+
+namespace abide {
+
+// An attribute that a spec reads. The first two are the event's name and its timeline's name.
+enum class FieldId : std::uint32_t { Name, Timeline };
+// An event's ordinal in its file, from 1.
+enum class EventId : std::uint64_t {};
+// An event's place in the order in which engines receive it, from 1.
+enum class Position : std::uint64_t { Start = 0, End = UINT64_MAX };
+
+struct Cell {
+  [[no_unique_address]] Value value;
+  FieldId field{};
+};
+
+enum class Stamp : std::uint8_t {
+  None,       // it has no timestamp; `time` is that of the event before it and serves only for ordering
+  Own,        // its record has a time
+  Inherited,  // it is a line that no pattern fits, and takes the timestamp of the event before it
+};
+
+struct Event {
+  Time time = Time::min();
+  Position position{};
+  EventId id{};
+  std::uint64_t line = 0;
+  const Cell* cells = nullptr;
+  std::uint32_t cell_count = 0;
+  std::uint16_t file = 0;  // among the traces that were merged
+  Stamp stamp = Stamp::None;
+  bool starts_segment = false;
+
+  bool timed() const { return stamp != Stamp::None; }
+  std::span<const Cell> attributes() const { return {cells, cell_count}; }
+
+  // Of a key that a record repeats, the last value counts.
+  const Value& operator[](FieldId field) const {
+    for (const Cell* cell = cells + cell_count; cell != cells;) {
+      if ((--cell)->field == field) return cell->value;
+    }
+    return kAbsent;
+  }
+
+  static constexpr Value kAbsent{};
+};
+
+// Gives `event` its own copy, in the arena, of the attributes that `wanted` picks, and drops the others.
+template <class Wanted>
+void own_attributes(Event& event, Arena& arena, Wanted wanted) {
+  std::uint32_t count = 0;
+  for (const Cell& cell : event.attributes()) count += wanted(cell.field) ? 1 : 0;
+  auto* copy = static_cast<Cell*>(arena.allocate(count * sizeof(Cell)));
+  Cell* next = copy;
+  for (const Cell& cell : event.attributes()) {
+    if (!wanted(cell.field)) continue;
+    new (next++)
+        Cell(cell.value.is_text() ? Cell{Value::text(arena.copy(cell.value.text())), cell.field} : cell);
+  }
+  event.cells = copy;
+  event.cell_count = count;
+}
+
+// The attributes to read from a trace, by their keys in its records.
+class Fields {
+ public:
+  FieldId intern(std::string_view key) {
+    if (const FieldId* known = ids_.find(key)) return *known;
+    keys_.emplace_back(key);
+    return ids_[key] = static_cast<FieldId>(keys_.size() - 1);
+  }
+  FieldId timeline() {
+    reads_timeline_ = true;
+    return FieldId::Timeline;
+  }
+
+  bool reads_timeline() const { return reads_timeline_; }
+  const std::string& key(FieldId field) const { return keys_[static_cast<std::size_t>(field)]; }
+  // Every interned key with its id.
+  const auto& interned() const { return ids_.entries(); }
+  std::size_t size() const { return keys_.size(); }
+
+ private:
+  TextMap<FieldId> ids_;
+  std::vector<std::string> keys_{"name", "timeline.name"};
+  bool reads_timeline_ = false;
+};
+
+}  // namespace abide

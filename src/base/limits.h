@@ -1,0 +1,19 @@
+// The limits past which input is refused. docs/limits.md states them for users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace abide::limits {
+
+inline constexpr std::size_t kRecordBytes = std::size_t{64} << 20;
+inline constexpr std::size_t kSpecBytes = std::size_t{16} << 20;
+inline constexpr std::uint64_t kSpoolBytes = std::uint64_t{1} << 30;
+inline constexpr int kJsonDepth = 256;
+inline constexpr int kSpecDepth = 200;
+inline constexpr int kPatternTerms = 2000;
+inline constexpr std::uint32_t kRegexSteps = 10'000'000;
+inline constexpr std::size_t kSegments = 200'000;
+inline constexpr std::size_t kOpenWaits = 20'000'000;
+
+}  // namespace abide::limits

@@ -1,0 +1,110 @@
+// A map from text that is quick for short keys, which readers look up for every key of every record.
+//
+// A key of up to 16 bytes is identified by its length and two overlapping words, so finding it costs one
+// multiplication and no call. Keys are never removed.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/digits.h"
+
+namespace abide {
+
+template <class T>
+class TextMap {
+ public:
+  struct Entry {
+    std::string key;
+    T value{};
+  };
+
+  TextMap() = default;
+  TextMap(const TextMap& other) {
+    for (const auto& entry : other.entries_) (*this)[entry->key] = entry->value;
+  }
+  TextMap(TextMap&&) noexcept = default;
+  TextMap& operator=(TextMap&&) noexcept = default;
+
+  T* find(std::string_view key) const {
+    Entry* entry = slots_[locate(key)].entry;
+    return entry != nullptr ? &entry->value : nullptr;
+  }
+
+  // The reference stays valid for the life of the map.
+  T& operator[](std::string_view key) {
+    if (T* found = find(key)) return *found;
+    entries_.push_back(std::make_unique<Entry>(Entry{std::string(key)}));
+    if (entries_.size() * kSparseness <= slots_.size()) {
+      place(*entries_.back());
+    } else {
+      slots_.assign(slots_.size() * 2, Slot{});
+      for (const auto& entry : entries_) place(*entry);
+    }
+    return entries_.back()->value;
+  }
+
+  // In the order of insertion.
+  const std::vector<std::unique_ptr<Entry>>& entries() const { return entries_; }
+
+ private:
+  // Most lookups miss, and a miss is cheapest at an empty slot.
+  static constexpr std::size_t kSparseness = 4;
+  static constexpr std::size_t kShort = 16;
+
+  struct Digest {
+    std::uint64_t head = 0;
+    std::uint64_t tail = 0;
+    std::size_t size = 0;
+    bool operator==(const Digest&) const = default;
+  };
+  struct Slot {
+    Digest digest;
+    Entry* entry = nullptr;
+  };
+
+  static Digest digest(std::string_view key) {
+    const char* at = key.data();
+    const std::size_t size = key.size();
+    if (size >= 8) {
+      std::uint64_t head = load_word(at);
+      for (std::size_t i = 8; i + 8 < size; i += 8)
+        head = std::rotl(head * 0x9E3779B97F4A7C15, 29) ^ load_word(at + i);
+      return {head, load_word(at + size - 8), size};
+    }
+    if (size >= 4) {
+      std::uint32_t head = 0;
+      std::uint32_t tail = 0;
+      std::memcpy(&head, at, 4);
+      std::memcpy(&tail, at + size - 4, 4);
+      return {head, tail, size};
+    }
+    if (size == 0) return {};
+    const auto byte = [at](std::size_t i) { return std::uint64_t{static_cast<unsigned char>(at[i])}; };
+    return {byte(0) | (byte(size / 2) << 8), byte(size - 1), size};
+  }
+
+  // The slot that holds the key, or the empty one where it belongs.
+  [[gnu::always_inline]] std::size_t locate(std::string_view key) const {
+    const Digest wanted = digest(key);
+    const auto product =
+        static_cast<unsigned __int128>(wanted.head ^ 0x2D358DCCAA6C78A5) * (wanted.tail ^ 0x9E3779B97F4A7C15);
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t at = (static_cast<std::size_t>(product >> 64) ^ static_cast<std::size_t>(product)) & mask;
+    for (; slots_[at].entry != nullptr; at = (at + 1) & mask) {
+      if (slots_[at].digest == wanted && (key.size() <= kShort || slots_[at].entry->key == key)) break;
+    }
+    return at;
+  }
+
+  void place(Entry& entry) { slots_[locate(entry.key)] = {digest(entry.key), &entry}; }
+
+  std::vector<std::unique_ptr<Entry>> entries_;
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
+};
+
+}  // namespace abide

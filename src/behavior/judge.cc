@@ -1,0 +1,212 @@
+#include "behavior/judge.h"
+
+#include <algorithm>
+
+#include "behavior/explain.h"
+
+namespace abide {
+namespace {
+
+// A window whose verdict is known stays open only to count its other cases, and only while few are open.
+constexpr std::size_t kCrowd = 50'000;
+
+}  // namespace
+
+Judge::Judge(const Plan& plan, const Region& region, std::size_t max_findings)
+    : Matcher(plan, region), findings_(max_findings), states_(plan.cases.size()) {
+  if (plan.when) triggers_.emplace(plan, region, store(), search());
+  if (plan.until) until_.emplace(plan, region, store(), search());
+  if (!plan.when) windows_.emplace_back();
+  for (const Case& searched : plan.cases) cases_.emplace_back(plan, searched, store(), search(), findings_);
+}
+
+std::size_t Judge::advance() {
+  const std::span<const Entry<Bindings>> occurrences =
+      triggers_ ? triggers_->advance() : std::span<const Entry<Bindings>>();
+  resumed_.swap(windows_);
+  windows_.clear();
+  open_tasks_ = 0;
+  occurrences_floor_ = Position::End;
+  for (const Window& window : resumed_) judge(window);
+  for (const auto& [hash, position, bindings] : occurrences)
+    judge({first_event(bindings, plan().slots), bindings, hash});
+  if (search().end()) return 0;
+  return std::max(windows_.size(), open_tasks_) + findings_.collect(store(), search()) +
+         (triggers_ ? triggers_->collect(occurrences_floor_) : 0);
+}
+
+// Closes the bound at the occurrences that follow `after`, unless an earlier sweep has found the one.
+void Judge::close_at(Bound& bound, const Event* known, const Event* after, const Window& window) {
+  if (known != nullptr) {
+    bound.closers.push_back(known);
+  } else {
+    triggers_->earliest_after(*after, window, bound.closers);
+  }
+  bound.visible =
+      bound.closed() && region().causality == nullptr ? Mark::at(bound.closers[0]) : triggers_->frontier();
+}
+
+void Judge::find_bounds(const Window& window) {
+  Bound& bound = scope_.closer;
+  bound.closers.clear();
+  bound.visible = search().now();
+  if (plan().closing == Closing::NextOccurrence) close_at(bound, window.closer, window.opening, window);
+  if (plan().closing == Closing::ChainEnd)
+    close_at(bound, window.bindings[plan().chain_end], nullptr, window);
+  if (plan().closing == Closing::Until) until_->advance(window, bound);
+  if (!plan().looks_past_closer) return;
+  scope_.next.closers.clear();
+  for (const Event* closer : bound.closers) close_at(scope_.next, window.next, closer, window);
+}
+
+void Judge::judge(Window window) {
+  scope_.after.clear();
+  if (window.opening != nullptr) scope_.after.push_back(window.opening);
+  scope_.explain = findings_.wants(Mark::at(window.opening).position);
+  find_bounds(window);
+  bool settled = true;
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    CaseState& state = states_[i];
+    state = window.cases != nullptr ? window.cases[i] : CaseState{};
+    if (state.settled()) continue;
+    if (!plan().cases[i].reads_until || (search().end() && !scope_.closer.closed())) {
+      cases_[i].advance(state, {&window.bindings, 1}, scope_);
+    } else if (scope_.closer.closed()) {
+      starts_.clear();
+      for (const Closer& closer : until_->closers()) starts_.push_back(closer.bindings);
+      cases_[i].advance(state, starts_, scope_);
+    }
+    settled = settled && state.settled();
+  }
+  if (settled || (windows_.size() >= kCrowd && is_decided())) {
+    conclude(window);
+  } else {
+    keep(window);
+  }
+}
+
+bool Judge::is_decided() const {
+  bool allowed = false;
+  bool may_be_prohibited = false;
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    if (plan().cases[i].prohibited() && states_[i].matched) return true;
+    allowed = allowed || states_[i].matched;
+    may_be_prohibited = may_be_prohibited || (plan().cases[i].prohibited() && !states_[i].settled());
+  }
+  return allowed && !may_be_prohibited;
+}
+
+void Judge::keep(const Window& window) {
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    cases_[i].keep(states_[i], window);
+    open_tasks_ += states_[i].tasks.size();
+  }
+  const auto kept = [&](const Bound& bound) {
+    return bound.closed() ? store().keep(bound.closers[0]) : nullptr;
+  };
+  windows_.push_back({store().keep(window.opening), store().keep(window.bindings), window.key_hash,
+                      kept(scope_.closer), kept(scope_.next), until_ ? until_->keep() : nullptr,
+                      store().keep_all(states_).data()});
+  if (until_ && plan().looks_past_closer && !scope_.closer.closed()) {
+    occurrences_floor_ = std::min(occurrences_floor_, scope_.closer.visible.position);
+  }
+}
+
+// The case that came furthest, and of those the one with an event to show for it.
+std::size_t Judge::closest_case() const {
+  const auto merit = [&](const CaseState& state) {
+    const Trail* trail = state.trail;
+    if (trail == nullptr)
+      return std::tuple(!plan().cases[static_cast<std::size_t>(&state - states_.data())].prohibited(), 0U,
+                        false);
+    return std::tuple(true, trail->miss.step->depth,
+                      trail->miss.near.same_keys || trail->out_of_bounds != nullptr);
+  };
+  return static_cast<std::size_t>(std::ranges::max_element(states_, {}, merit) - states_.begin());
+}
+
+Judge::Ruling Judge::ruling() const {
+  std::optional<Ruling> may_be_prohibited;
+  std::optional<Ruling> may_be_allowed;
+  bool allowed = false;
+  bool only_prohibited = true;
+  for (std::size_t i = 0; i < states_.size(); ++i) {
+    const CaseState& state = states_[i];
+    if (plan().cases[i].prohibited()) {
+      if (state.matched) return {Verdict::Fail, i};
+      if (state.undecided_negation && !may_be_prohibited)
+        may_be_prohibited = {Verdict::Pending, i, state.undecided};
+      continue;
+    }
+    only_prohibited = false;
+    allowed = allowed || state.matched;
+    const bool waits = state.waiting != nullptr && until_ && !scope_.closer.closed() &&
+                       (state.waiting->kind == Step::Kind::Link || !state.missed_deadline);
+    if ((state.undecided != nullptr || waits) && !may_be_allowed) {
+      may_be_allowed = {Verdict::Pending, i, state.undecided != nullptr ? state.undecided : state.waiting};
+    }
+  }
+  if (may_be_prohibited) return *may_be_prohibited;
+  if (allowed || only_prohibited) return {Verdict::Pass};
+  return may_be_allowed.value_or(Ruling{Verdict::Fail});
+}
+
+void Judge::report(const Window& window, const Ruling& ruling) {
+  const bool listed = ruling.by && ruling.verdict == Verdict::Fail && cases_[*ruling.by].lists_matches();
+  if (listed) return;
+  if (!findings_.wants(ruling.verdict, Mark::at(window.opening).position)) {
+    findings_.skip();
+    return;
+  }
+  for (CaseState& state : states_) {
+    if (state.trail != nullptr) watch(*state.trail, search());
+  }
+  const std::size_t index = ruling.by ? *ruling.by : closest_case();
+  const CaseState& state = states_[index];
+  const bool has_trail = state.trail != nullptr && ruling.verdict == Verdict::Fail;
+  findings_.add({.verdict = ruling.verdict,
+                 .opening = window.opening,
+                 .closer = scope_.closer.closed() ? scope_.closer.closers[0] : nullptr,
+                 .closest = &plan().cases[index],
+                 .waiting = ruling.waiting,
+                 .trail = has_trail ? *state.trail : Trail{.bindings = window.bindings},
+                 .totals = cases_[index].totals(state)});
+}
+
+void Judge::conclude(const Window& window) {
+  const Ruling ruled = ruling();
+  if (ruled.verdict == Verdict::Pass) {
+    ++counts_.pass;
+  } else {
+    ++(ruled.verdict == Verdict::Fail ? counts_.fail : counts_.pending);
+    report(window, ruled);
+  }
+  for (std::size_t i = 0; i < cases_.size(); ++i) cases_[i].conclude(states_[i]);
+}
+
+Check Judge::result(const TraceFacts& trace) {
+  const Place place = plan().source->place(plan().heading);
+  Check check{.kind = "behavior",
+              .name = plan().title,
+              .file = place.file,
+              .line = place.line,
+              .annotations = plan().annotations,
+              .subject = trace.name,
+              .segment = region().segment};
+  if (error()) {
+    check.verdict = Verdict::Error;
+    check.reason = error();
+    return check;
+  }
+  check.counts = counts_;
+  if (counts_.pending > 0) check.verdict = Verdict::Pending;
+  if (counts_.pass > 0) check.verdict = Verdict::Pass;
+  if (counts_.fail > 0) check.verdict = Verdict::Fail;
+  for (const CaseSearch& searched : cases_) check.cases.push_back(searched.coverage());
+  for (const Outcome& outcome : findings_.finish(search()))
+    check.findings.push_back(explain(outcome, plan(), region(), trace));
+  check.unlisted = findings_.total() - check.findings.size();
+  return check;
+}
+
+}  // namespace abide

@@ -1,0 +1,43 @@
+#include "behavior/matcher.h"
+
+#include <fmt/core.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace abide {
+
+void Matcher::sweep(Mark now, std::optional<Time> end) {
+  if (error_) return;
+  try {
+    search_.start_sweep(now, end);
+    open_ = advance();
+    check_open(open_);
+    if (!end) open_ += store_.collect(now);
+  } catch (const Error& error) {
+    Diagnostic diagnostic = error.diagnostic();
+    if (diagnostic.place.file.empty()) diagnostic.place = plan_.source->place(plan_.heading);
+    fail(diagnostic);
+  }
+}
+
+void check_open(std::size_t count) {
+  if (count <= limits::kOpenWaits) return;
+  throw Error(
+      fmt::format("more than {} windows and partial matches are open at once", grouped(limits::kOpenWaits)),
+      {}, "bound its links by WITHIN, close its windows by `until`, or split the trace by --segment-by");
+}
+
+void RegionSearch::advance() {
+  resumed_.swap(tasks_);
+  tasks_.clear();
+  const Scope whole;
+  for (const Task& task : resumed_) search_.run(task, whole, *this);
+}
+
+void RegionSearch::suspend(const Task& task, Mark visible) {
+  tasks_.push_back(search_.keep(task, visible));
+  check_open(tasks_.size());
+}
+
+}  // namespace abide

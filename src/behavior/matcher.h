@@ -1,0 +1,71 @@
+// What behaviors and queries share: a store that fills with events, and sweeps over it.
+//
+// A sweep takes up every open search, so it is due only once as many events have come as there are things
+// open. The cost for each event is then constant, for ten open windows or a million.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "behavior/search.h"
+#include "trace/facts.h"
+
+namespace abide {
+
+// Throws if that many windows or searches are too many to hold.
+void check_open(std::size_t count);
+
+class Matcher {
+ public:
+  Matcher(const Plan& plan, const Region& region)
+      : plan_(plan), region_(region), store_(plan, region.order), search_(plan, region, store_) {}
+  Matcher(const Matcher&) = delete;
+  Matcher& operator=(const Matcher&) = delete;
+  virtual ~Matcher() = default;
+
+  const Plan& plan() const { return plan_; }
+  Store& store() { return store_; }
+  bool is_due(std::size_t least) const { return store_.admitted() >= std::max(least, open_); }
+  // `end` is given for the last sweep, which decides everything.
+  void sweep(Mark now, std::optional<Time> end);
+
+  // After an error, a matcher takes no more part.
+  const std::optional<Diagnostic>& error() const { return error_; }
+  void fail(const Diagnostic& error) {
+    if (!error_) error_ = error;
+  }
+
+ protected:
+  // Takes every search as far as it can go, and returns the number of things that stay open.
+  virtual std::size_t advance() = 0;
+
+  const Region& region() const { return region_; }
+  Search& search() { return search_; }
+
+ private:
+  const Plan& plan_;
+  const Region& region_;
+  Store store_;
+  Search search_;
+  std::size_t open_ = 0;
+  std::optional<Diagnostic> error_;
+};
+
+// A search over the whole region, which goes on from sweep to sweep.
+class RegionSearch : public Goal {
+ public:
+  RegionSearch(const Pattern& pattern, Search& search) : search_(search), tasks_{{pattern.root}} {}
+
+  void advance();
+  const std::vector<Task>& tasks() const { return tasks_; }
+  void suspend(const Task& task, Mark visible) final;
+
+ private:
+  Search& search_;
+  std::vector<Task> tasks_;
+  std::vector<Task> resumed_;
+};
+
+}  // namespace abide

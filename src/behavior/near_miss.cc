@@ -1,0 +1,56 @@
+// The part of the search that looks for the event that almost fitted, to explain a failure.
+#include <ranges>
+
+#include "behavior/search.h"
+
+namespace abide {
+namespace {
+
+bool looks_back(const Step& step) { return step.kind == Step::Kind::Link && !step.is_forward_link(); }
+
+// The entry nearest to `from`, in the step's direction, that passes the test.
+template <class Test>
+const Event* nearest(EventIndex::Entries entries, const Step& step, Position from, Test test) {
+  const auto first = [&](auto range) {
+    const auto found = std::ranges::find_if(range, test);
+    return found != range.end() ? found->item : nullptr;
+  };
+  return looks_back(step) ? first(std::views::reverse(EventIndex::before(entries, from)))
+                          : first(EventIndex::after(entries, from));
+}
+
+}  // namespace
+
+// An event with the right keys says more than one with the right names alone, which is sought only once the
+// search is `final`.
+NearMiss Search::near_miss(const Step& step, Position searched, const Bound& bound, NearMiss near,
+                           bool final) {
+  const Selector& selector = plan_.selectors[step.selector];
+  const bool only_keys =
+      selector.keys == selector.relative.size() && store_.rejected(step.selector).all().empty();
+  if (!selector.explained || near.same_keys || (only_keys && !final)) return near;
+  const auto offer = [&](const Event* event, bool same_keys) {
+    if (event == nullptr || event->position > bound.visible.position) return;
+    if (step.kind == Step::Kind::Link && !linked(step.link, *slots_[step.from], *event)) return;
+    const bool nearer = near.event == nullptr || (event->position < near.event->position) != looks_back(step);
+    if (same_keys != near.same_keys ? same_keys : nearer) near = {event, same_keys};
+  };
+  for (EventIndex* list : {&store_.fitting(step.selector), &store_.rejected(step.selector)}) {
+    const Candidates found = candidates(step, *list);
+    offer(nearest(found.entries, step, searched, [&](const auto& entry) { return entry.hash == found.hash; }),
+          true);
+    if (final) offer(nearest(list->all(), step, searched, [](const auto&) { return true; }), false);
+  }
+  return near;
+}
+
+const Event* Search::out_of_bounds(const Miss& miss, Bindings bindings) {
+  const Step& step = *miss.step;
+  std::copy_n(bindings, plan_.slots, slots_.begin());
+  const Candidates found = candidates(step, store_.fitting(step.selector));
+
+  return nearest(found.entries, step, miss.searched,
+                 [&](const auto& entry) { return entry.hash == found.hash && fits(step, entry.item); });
+}
+
+}  // namespace abide

@@ -1,0 +1,102 @@
+#include "behavior/store.h"
+
+#include <absl/container/flat_hash_map.h>
+
+namespace abide {
+namespace {
+
+std::span<const Expr> keys_of(const Selector& selector) {
+  return std::span(selector.relative).first(selector.keys);
+}
+
+// Stricter than equality, for "7" and "007" both equal 7 and neither can stand in for the other.
+bool same_keys(const Selector& selector, const Event* a, const Event* b) {
+  return std::ranges::all_of(keys_of(selector), [&](const Expr& key) {
+    const Value x = evaluate(key.operands[0], {a});
+    const Value y = evaluate(key.operands[0], {b});
+    return x.kind() == y.kind() && equal(x, y) == true;
+  });
+}
+
+}  // namespace
+
+Store::Store(const Plan& plan, Order order) : plan_(plan), order_(order) {
+  for (const Selector& selector : plan.selectors)
+    lists_.push_back({EventIndex(selector.keys > 0), EventIndex(selector.keys > 0)});
+  if (!plan.fields.empty()) wanted_.resize(static_cast<std::size_t>(plan.fields.back()) + 1);
+  for (const FieldId field : plan.fields) wanted_[static_cast<std::size_t>(field)] = 1;
+}
+
+const Event* Store::store(const Event& event, Arena& arena) const {
+  auto* stored = new (arena.allocate(sizeof(Stored))) Stored{event};
+  own_attributes(*stored, arena, [this](FieldId field) {
+    return static_cast<std::size_t>(field) < wanted_.size() && wanted_[static_cast<std::size_t>(field)] != 0;
+  });
+  return stored;
+}
+
+void Store::admit(SelectorId id, const Event& event, bool fits) {
+  const Selector& selector = plan_.selectors[id];
+  const auto hash =
+      key_hash(keys_of(selector), {&event}, [](const Expr& key) -> const Expr& { return key.operands[0]; });
+  fits = fits && hash && (event.timed() || !selector.needs_time);
+  if (!fits && !selector.explained) return;
+  if (latest_ == nullptr || latest_->position != event.position) latest_ = store(event, now_);
+  (fits ? lists_[id].fitting : lists_[id].rejected).add({hash.value_or(0), event.position, latest_});
+  ++admitted_;
+}
+
+const Event* Store::keep(const Event* event) {
+  if (event == nullptr) return nullptr;
+  const auto& stored =
+      static_cast<const Stored&>(*event);  // NOLINT(*-static-cast-downcast): all are made here
+  if (stored.kept == nullptr) stored.kept = store(*event, next_);
+  return stored.kept;
+}
+
+Bindings Store::keep(Bindings bindings) {
+  if (bindings == nullptr) return nullptr;
+  const std::span<const Event*> kept = copy(std::span(bindings, plan_.slots), next_);
+  for (const Event*& event : kept) event = keep(event);
+  return kept.data();
+}
+
+void Store::trim(EventIndex& list, const Selector& selector, Mark floor, Duration reach) {
+  std::vector<Entry<const Event*>>& entries = list.edit();
+  const bool timeless = reach == Duration::max() || order_ != Order::Time;
+  const Time oldest = timeless ? Time::min() : shifted(floor.time, -reach);
+  absl::flat_hash_map<std::uint64_t, const Event*> later;
+  auto kept = entries.end();
+  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+    if (entry->position < floor.position) {
+      if (reach == Duration::zero() || entry->item->time < oldest) break;
+      // In file order, times run any way, and an earlier event may be within a bound that a later one breaks.
+      if (selector.latest_only && (order_ == Order::Time || !selector.needs_time)) {
+        const auto [known, is_new] = later.try_emplace(entry->hash, entry->item);
+        if (!is_new && same_keys(selector, known->second, entry->item)) continue;
+      }
+    }
+    *--kept = {entry->hash, entry->position, keep(entry->item)};
+  }
+  entries.erase(entries.begin(), kept);
+}
+
+std::size_t Store::collect(Mark now) {
+  floor_.lower_to(now);
+  std::size_t remaining = 0;
+  for (std::size_t id = 0; id < lists_.size(); ++id) {
+    Mark floor = std::exchange(lists_[id].floor, {Position::End});
+    floor.lower_to(floor_);
+    trim(lists_[id].fitting, plan_.selectors[id], floor, plan_.selectors[id].reach);
+    trim(lists_[id].rejected, plan_.selectors[id], floor, Duration::zero());
+    remaining += lists_[id].fitting.all().size() + lists_[id].rejected.all().size();
+  }
+  std::swap(now_, next_);
+  next_.clear();
+  floor_ = {Position::End};
+  latest_ = nullptr;
+  admitted_ = 0;
+  return remaining;
+}
+
+}  // namespace abide

@@ -1,0 +1,37 @@
+// The occurrences of a behavior's trigger: each opens a window, and may close earlier ones.
+#pragma once
+
+#include <vector>
+
+#include "behavior/matcher.h"
+#include "behavior/window.h"
+
+namespace abide {
+
+class Triggers final : private RegionSearch {
+ public:
+  Triggers(const Plan& plan, const Region& region, Store& store, Search& search);
+
+  // Returns the new occurrences, in the order of their openings.
+  std::span<const Entry<Bindings>> advance();
+  // Every occurrence that opens before here is known. A trigger that waits for later events holds it back.
+  Mark frontier() const { return frontier_; }
+  // Adds the earliest occurrences after the event that have the window's PER keys.
+  void earliest_after(const Event& event, const Window& window, Events& found);
+  // Ends a sweep. Occurrences after `floor` may be asked for again. Returns the number of things held.
+  std::size_t collect(Position floor);
+
+ private:
+  Flow accept(Bindings bindings) override;
+  bool same_keys(Bindings a, Bindings b) const;
+
+  const Plan& plan_;
+  const Region& region_;
+  Store& store_;
+  Search& search_;
+  Mark frontier_;
+  Index<Bindings> known_;
+  std::vector<Entry<Bindings>> held_;  // they open beyond the frontier
+};
+
+}  // namespace abide

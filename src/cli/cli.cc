@@ -1,0 +1,182 @@
+// The options of every command are declared here, since CLI11 is slow to compile.
+#include "cli/cli.h"
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "io/text_file.h"
+
+namespace abide::cli {
+namespace {
+
+CLI::IsMember one_of(const std::vector<std::string>& words) { return CLI::IsMember(words); }
+
+void add_trace_options(CLI::App& command, TraceOptions& trace) {
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)
+        ->type_name(type)
+        ->allow_extra_args(false)
+        ->group("Describing a trace");
+  };
+  const auto add_choice = [&](const char* name, const std::vector<std::string>& words, const char* help,
+                              const auto& take) {
+    command.add_option_function<std::string>(name, take, help)
+        ->type_name("")
+        ->check(one_of(words))
+        ->group("Describing a trace");
+  };
+  add("--trace-format", trace.format, "", "Otherwise told from the content")
+      ->check(one_of(trace_format_names()));
+  add("--time", trace.time, "FIELD", "The field with the time; repeat it to join fields");
+  add("--time-format", trace.time_format, "FORMAT", "How times are spelled, as in '%d/%m/%Y %H:%M:%S'");
+  add("--time-zone", trace.time_zone, "ZONE", "The zone of times that state none; otherwise UTC");
+  add_choice("--time-unit", {"s", "ms", "us", "ns"}, "The unit of times that are numbers",
+             [&trace](const std::string& unit) { trace.time_unit = parse_unit(unit); });
+  add("--name", trace.name, "FIELD", "The field with the event's name");
+  add("--timeline", trace.timeline, "FIELD", "The field with the timeline's name");
+  add("--pattern", trace.pattern, "REGEX", "Reads a text log: named groups become attributes");
+  add("--extract", trace.extracts, "FIELD=REGEX", "Takes named groups out of a field; may be repeated");
+  add_choice(
+      "--order", {"time", "file"}, "Otherwise by time, with ties in file order",
+      [&trace](const std::string& order) { trace.order = order == "time" ? Order::Time : Order::File; });
+  CLI::Option* by =
+      add("--segment-by", trace.segment_by, "FIELD", "Judges the events of each value on their own");
+  add("--segment-at", trace.segment_at, "REGEX", "Starts a new segment at each record that matches")
+      ->excludes(by);
+  add("--end-time", trace.end_time, "TIME", "When the recording stopped, if after its last event");
+}
+
+void add_run_options(CLI::App& command, Job& job) {
+  command.add_flag("--merge", job.merge, "Joins the traces into one, by time");
+  command
+      .add_option("--threads", job.trace.threads, "Threads that read a trace; otherwise one for each core")
+      ->check(CLI::Range(1, 256))
+      ->type_name("");
+  add_trace_options(command, job.trace);
+}
+
+CLI::App* add_check(CLI::App& app, Arguments& arguments) {
+  CLI::App* command = app.add_subcommand("check", "Judge traces by specs");
+  command->add_option("files", arguments.job.files, "Specs (*.speqtr) and traces; - is standard input")
+      ->required()
+      ->type_name("FILE");
+  command->add_option("--format", arguments.format, "Of standard output")
+      ->check(one_of({"text", "json", "junit", "gcc"}))
+      ->type_name("");
+  command
+      ->add_option("--output", arguments.outputs,
+                   "Also writes a .json, .xml, .txt or .gcc file; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  const auto fail_on = [&arguments](const std::vector<std::string>& causes) {
+    const auto has = [&](const char* cause) { return std::ranges::count(causes, cause) > 0; };
+    arguments.fail_on = {has("vacuous"), has("pending"), has("warning")};
+  };
+  command
+      ->add_option_function<std::vector<std::string>>("--fail-on", fail_on,
+                                                      "What else gives exit status 1, with commas between")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(one_of({"vacuous", "pending", "warning"}))
+      ->type_name("");
+  command
+      ->add_option("--max-findings", arguments.job.judging.max_findings,
+                   "Findings listed for each check; 20 unless given, and 0 is all")
+      ->check(CLI::Range(0, INT_MAX).description(""))
+      ->type_name("N");
+  add_run_options(*command, arguments.job);
+  return command;
+}
+
+CLI::App* add_inspect(CLI::App& app, Arguments& arguments) {
+  CLI::App* command = app.add_subcommand("inspect", "Show a trace or a spec as abide reads it");
+  command->add_option("file", arguments.job.files, "A trace or a spec")
+      ->required()
+      ->expected(1)
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  command->add_option("--format", arguments.format, "Of standard output")
+      ->check(one_of({"text", "json"}))
+      ->type_name("");
+  add_trace_options(*command, arguments.job.trace);
+  return command;
+}
+
+CLI::App* add_query(CLI::App& app, Arguments& arguments) {
+  CLI::App* command = app.add_subcommand("query", "List the matches of a SpeQTr pattern");
+  command->add_option("query", arguments.pattern, "A pattern, which may end in AGGREGATE")
+      ->required()
+      ->type_name("PATTERN");
+  command->add_option("traces", arguments.job.files, "Traces; - is standard input")
+      ->required()
+      ->type_name("FILE");
+  command->add_option("--format", arguments.format, "Of standard output")
+      ->check(one_of({"text", "json"}))
+      ->type_name("");
+  command
+      ->add_option("--limit", arguments.job.judging.max_findings,
+                   "Lists only the first matches; all are counted")
+      ->check(CLI::Range(0, INT_MAX).description(""))
+      ->type_name("N");
+  command->preparse_callback([&arguments](std::size_t) { arguments.job.judging.max_findings = 0; });
+  add_run_options(*command, arguments.job);
+  return command;
+}
+
+// For a word that is no command or option, the nearest one that is.
+std::string usage_help(const CLI::App& app) {
+  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
+  std::vector<std::string> known;
+  for (const CLI::App* other : command.get_subcommands({})) known.push_back(other->get_name());
+  for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
+  for (const std::string& word : command.remaining()) {
+    if (const auto meant = nearest(word.substr(0, word.find('=')), known))
+      return "did you mean `" + *meant + "`?";
+  }
+  return "see `abide " + (&command == &app ? "" : command.get_name() + " ") + "--help`";
+}
+
+ExitStatus dispatch(int argc, const char* const* argv) {
+  CLI::App app("abide checks that what a system did is what its specification says.", "abide");
+  app.set_version_flag("--version", "abide " ABIDE_VERSION);
+  app.require_subcommand(1);
+  app.footer("Exit status: 0 passed, 1 failed, 2 could not judge, 3 nothing was decided.");
+  Arguments arguments;
+  const CLI::App* check = add_check(app, arguments);
+  const CLI::App* inspect = add_inspect(app, arguments);
+  add_query(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& success) {
+    std::ostringstream text;
+    app.exit(success, text);
+    write_standard_output(text.str());
+    return ExitStatus::Passed;
+  } catch (const CLI::ParseError& error) {
+    throw Error(error.what(), {}, usage_help(app));
+  }
+  if (check->parsed()) return check_command(arguments);
+  return inspect->parsed() ? inspect_command(arguments) : query_command(arguments);
+}
+
+}  // namespace
+
+int run(int argc, const char* const* argv) {
+  // A closed pipe is then an error like a full disk, with the exit status of one.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  try {
+    return static_cast<int>(dispatch(argc, argv));
+  } catch (const Error& error) {
+    print_error(error.diagnostic());
+  } catch (const std::bad_alloc&) {
+    print_error({"out of memory"});
+  } catch (const std::exception& error) {
+    print_error({error.what()});
+  }
+  return static_cast<int>(ExitStatus::CouldNotJudge);
+}
+
+}  // namespace abide::cli

@@ -1,0 +1,21 @@
+// Whole text files: reading a spec, writing a report.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/source.h"
+
+namespace abide {
+
+bool is_utf8(std::string_view text);
+// The length of the byte order mark that starts the file, if any. Refuses UTF-16.
+std::size_t byte_order_mark(std::string_view head, const std::string& file);
+
+Source read_source(const std::string& path);
+// Leaves the old file or the whole new one, whatever happens meanwhile.
+void write_file(const std::string& path, std::string_view content);
+// A full disk or a closed pipe is an error.
+void write_standard_output(std::string_view content);
+
+}  // namespace abide

@@ -1,0 +1,57 @@
+#include <fmt/core.h>
+
+#include "report/page.h"
+#include "report/report.h"
+
+namespace abide {
+namespace {
+
+void write(Page& page, const Place& place, std::string_view severity, const std::string& message) {
+  const std::string column = place.column > 0 ? fmt::format(":{}", place.column) : "";
+  page.put(fmt::format("{}{}: {}: {}", place.file.empty() ? "abide" : location(place.file, place.line),
+                       column, severity, message))
+      .end_line();
+}
+
+void write(Page& page, std::string_view severity, const Diagnostic& diagnostic,
+           const std::string& prefix = {}) {
+  write(page, diagnostic.place, severity, prefix + diagnostic.message);
+  if (!diagnostic.help.empty()) write(page, diagnostic.place, "note", diagnostic.help);
+}
+
+void write(Page& page, const Check& check, const Finding& finding) {
+  const bool failed = finding.verdict == Verdict::Fail;
+  const Place place = finding.line > 0 ? Place{finding.file, finding.line} : finding.spec;
+  write(page, place, failed ? "error" : "note",
+        fmt::format("{}: {}{}", check.name, failed ? "" : "pending: ", finding.message));
+  if (!failed) return;
+  write(page, finding.spec, "note",
+        fmt::format("in \"{}\"{}", finding.case_name, finding.line > 0 ? "" : ", on " + finding.file));
+  for (const Evidence& item : finding.evidence) {
+    if (item.event != finding.event || item.file != finding.file)
+      write(page, {item.file, item.line}, "note", item.role);
+  }
+  if (!finding.help.empty()) write(page, finding.spec, "note", finding.help);
+}
+
+}  // namespace
+
+std::string as_gcc(const Result& result) {
+  Page page(false);
+  for (const Check& check : result.checks) {
+    const std::string prefix =
+        fmt::format("{} on {}: ", check.name, subject_name(check.subject, check.segment));
+    if (check.reason)
+      write(page, check.verdict == Verdict::Error ? "error" : "warning", *check.reason, prefix);
+    for (const Finding& finding : check.findings) write(page, check, finding);
+    if (check.unlisted > 0)
+      write(page, {check.file, check.line}, "note",
+            fmt::format("{}{} more are not listed", prefix, check.unlisted));
+    for (const Diagnostic& warning : check.warnings) write(page, "warning", warning);
+  }
+  for (const Diagnostic& warning : result.warnings) write(page, "warning", warning);
+  for (const Diagnostic& error : result.errors) write(page, "error", error);
+  return page.take();
+}
+
+}  // namespace abide

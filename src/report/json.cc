@@ -1,0 +1,197 @@
+// docs/results.md describes these keys.
+#include <nlohmann/json.hpp>
+
+#include "base/value.h"
+#include "report/report.h"
+
+namespace abide {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+
+Json convert(const std::string& text) { return text; }
+Json convert(const Diagnostic& diagnostic);
+Json convert(const Evidence& evidence);
+Json convert(const Annotation& annotation);
+Json convert(const Finding& finding);
+Json convert(const DeadlineMargin& margin);
+Json convert(const CaseCoverage& coverage);
+Json convert(const Check& check);
+Json convert(const Subject& subject);
+Json convert(const AttributeSummary& attribute);
+Json convert(const NameSummary& name);
+Json convert(const BehaviorSummary& behavior);
+Json convert(const AggregateValue& value);
+Json convert(const QueryAnswer& answer);
+
+template <class T>
+Json convert(const std::vector<T>& items) {
+  Json list = Json::array();
+  for (const T& item : items) list.push_back(convert(item));
+  return list;
+}
+
+Json convert(const Place& place) {
+  return {{"file", place.file},
+          {"line", place.line},
+          {"column", place.column},
+          {"width", place.width},
+          {"text", place.text}};
+}
+
+Json convert(const Diagnostic& diagnostic) {
+  Json json{{"message", diagnostic.message}};
+  if (!diagnostic.place.file.empty()) json.update(convert(diagnostic.place));
+  if (!diagnostic.help.empty()) json["help"] = diagnostic.help;
+  return json;
+}
+
+Json convert(const Evidence& evidence) {
+  Json json{
+      {"role", evidence.role}, {"file", evidence.file}, {"line", evidence.line}, {"event", evidence.event}};
+  if (!evidence.text.empty()) json["text"] = evidence.text;
+  return json;
+}
+
+Json convert(const Annotation& annotation) { return {{"key", annotation.key}, {"value", annotation.value}}; }
+
+Json convert(const Finding& finding) {
+  Json json{{"verdict", to_string(finding.verdict)}, {"message", finding.message}, {"file", finding.file}};
+  if (finding.event > 0) json.update(Json{{"line", finding.line}, {"event", finding.event}});
+  json.update(Json{
+      {"case", finding.case_name}, {"spec", convert(finding.spec)}, {"evidence", convert(finding.evidence)}});
+  if (!finding.help.empty()) json["help"] = finding.help;
+  return json;
+}
+
+Json convert(const DeadlineMargin& margin) {
+  return {{"link", margin.link},
+          {"line", margin.line},
+          {"limit_ns", margin.limit.count()},
+          {"slowest_ns", margin.slowest ? Json(margin.slowest->count()) : Json()}};
+}
+
+Json convert(const CaseCoverage& coverage) {
+  return {{"kind", coverage.kind},
+          {"name", coverage.name},
+          {"line", coverage.line},
+          {"annotations", convert(coverage.annotations)},
+          {"matched", coverage.matched},
+          {"exact", coverage.exact},
+          {"deadlines", convert(coverage.deadlines)}};
+}
+
+Json convert(const Check& check) {
+  Json json{{"kind", check.kind},
+            {"name", check.name},
+            {"file", check.file},
+            {"line", check.line},
+            {"subject", check.subject}};
+  if (check.segment) json["segment"] = *check.segment;
+  json["verdict"] = to_string(check.verdict);
+  if (check.reason) json["reason"] = convert(*check.reason);
+  json["counts"] = {
+      {"pass", check.counts.pass}, {"fail", check.counts.fail}, {"pending", check.counts.pending}};
+  json["findings"] = convert(check.findings);
+  json.update(Json{{"unlisted", check.unlisted},
+                   {"cases", convert(check.cases)},
+                   {"annotations", convert(check.annotations)},
+                   {"warnings", convert(check.warnings)}});
+  return json;
+}
+
+Json convert(const Subject& subject) {
+  return {{"name", subject.name},
+          {"format", subject.format},
+          {"order", subject.order},
+          {"events", subject.events},
+          {"unparsed", subject.unparsed}};
+}
+
+Json convert(const AttributeSummary& attribute) {
+  return {{"key", attribute.key}, {"count", attribute.count}, {"example", attribute.example}};
+}
+
+Json convert(const NameSummary& name) {
+  Json json{{"name", name.name}, {"count", name.count}};
+  if (!name.attributes.empty()) json["attributes"] = convert(name.attributes);
+  return json;
+}
+
+Json convert(const BehaviorSummary& behavior) {
+  Json cases = convert(behavior.cases);
+  for (Json& listed : cases) {
+    for (const char* key : {"matched", "exact", "deadlines"}) listed.erase(key);
+  }
+  return {{"name", behavior.name},
+          {"line", behavior.line},
+          {"annotations", convert(behavior.annotations)},
+          {"trigger", behavior.trigger ? Json(*behavior.trigger) : Json()},
+          {"window", behavior.window},
+          {"cases", cases}};
+}
+
+Json convert(const AggregateValue& value) {
+  using Kind = AggregateValue::Kind;
+  Json json{{"expression", value.expression}, {"value", nullptr}};
+  if (value.kind == Kind::Number || value.kind == Kind::Boolean)
+    json["value"] = Json::parse(value.text, nullptr, false);
+  if (json["value"].is_discarded() || value.kind == Kind::Text) json["value"] = value.text;
+  if (value.kind == Kind::Set) json["value"] = convert(value.members);
+  if (value.kind == Kind::Time) json.update(Json{{"value", value.time.count()}, {"unit", "ns"}});
+  return json;
+}
+
+Json convert(const QueryAnswer& answer) {
+  Json json{{"subject", answer.subject}};
+  if (answer.segment) json["segment"] = *answer.segment;
+  json["count"] = answer.count;
+  json["matches"] = convert(answer.matches);
+  json["aggregates"] = convert(answer.aggregates);
+  return json;
+}
+
+// A text log may hold bytes that are not UTF-8.
+std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+}  // namespace
+
+std::string as_json(const Result& result) {
+  Json json{{"format", kFormat}, {"verdict", to_string(result.verdict())}};
+  json["checks"] = convert(result.checks);
+  json.update(Json{{"subjects", convert(result.subjects)},
+                   {"warnings", convert(result.warnings)},
+                   {"errors", convert(result.errors)}});
+  return dump(json);
+}
+
+std::string as_json(const SpecSummary& summary) {
+  return dump({{"file", summary.file},
+               {"behaviors", convert(summary.behaviors)},
+               {"warnings", convert(summary.warnings)}});
+}
+
+std::string as_json(const TraceSummary& summary) {
+  return dump({{"file", summary.subject.name},
+               {"format", summary.subject.format},
+               {"records", summary.subject.events},
+               {"unparsed", summary.subject.unparsed},
+               {"time", convert(summary.time_fields)},
+               {"name", convert(summary.name_fields)},
+               {"timeline", convert(summary.timeline_fields)},
+               {"order", summary.subject.order},
+               {"steps_back", summary.steps_back},
+               {"length_ns", summary.length ? Json(summary.length->count()) : Json()},
+               {"timelines", convert(summary.timelines)},
+               {"events", convert(summary.names)},
+               {"under_other_names", summary.under_other_names},
+               {"warnings", convert(summary.warnings)}});
+}
+
+std::string as_json(const QueryResult& result) {
+  return dump({{"answers", convert(result.answers)}, {"warnings", convert(result.warnings)}});
+}
+
+}  // namespace abide

@@ -1,0 +1,30 @@
+// The output formats. Each is drawn from a result alone.
+#pragma once
+
+#include <string>
+
+#include "result/summary.h"
+
+namespace abide {
+
+struct ReportOptions {
+  bool colour = false;
+  FailOn fail_on;
+};
+
+std::string as_text(const Result& result, const ReportOptions& options);
+std::string as_text(const Diagnostic& error, const ReportOptions& options);
+std::string as_text(const SpecSummary& summary, const ReportOptions& options);
+std::string as_text(const TraceSummary& summary, const ReportOptions& options);
+std::string as_text(const QueryResult& result, const ReportOptions& options);
+
+std::string as_json(const Result& result);
+std::string as_json(const SpecSummary& summary);
+std::string as_json(const TraceSummary& summary);
+std::string as_json(const QueryResult& result);
+
+// One line a message, as `file:line: error: ...`, for editors.
+std::string as_gcc(const Result& result);
+std::string as_junit(const Result& result, const ReportOptions& options);
+
+}  // namespace abide

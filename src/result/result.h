@@ -1,0 +1,125 @@
+// What every engine returns and every output is drawn from.
+//
+// A result is self-contained: it quotes the lines that it speaks of, so a report opens no file.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "base/time.h"
+
+namespace abide {
+
+enum class Verdict : std::uint8_t { Pass, Fail, Pending, Vacuous, Skipped, Error };
+
+std::string_view to_string(Verdict verdict);
+
+// An event of a trace, and the part that it plays.
+struct Evidence {
+  std::string role;
+  std::string file;
+  std::uint64_t line = 0;
+  std::uint64_t event = 0;
+  std::string text;  // empty where the record cannot be read again
+};
+
+struct Finding {
+  Verdict verdict = Verdict::Fail;
+  std::string message;
+  std::string file;
+  std::uint64_t line = 0;
+  std::uint64_t event = 0;
+  std::string case_name;
+  Place spec;
+  std::vector<Evidence> evidence;
+  std::string help;
+};
+
+struct Annotation {
+  std::string key;
+  std::string value;
+};
+
+struct DeadlineMargin {
+  std::string link;
+  std::uint64_t line = 0;
+  Duration limit{};
+  std::optional<Duration> slowest;  // among the windows that passed
+};
+
+struct CaseCoverage {
+  std::string kind;
+  std::string name;
+  std::uint64_t line = 0;
+  std::vector<Annotation> annotations;
+  std::uint64_t matched = 0;
+  bool exact = true;  // false if windows that had passed were let go while this case still waited
+  std::vector<DeadlineMargin> deadlines;
+};
+
+struct Counts {
+  std::uint64_t pass = 0;
+  std::uint64_t fail = 0;
+  std::uint64_t pending = 0;
+
+  std::uint64_t total() const { return pass + fail + pending; }
+  bool operator==(const Counts&) const = default;
+};
+
+struct Check {
+  std::string kind;
+  std::string name;
+  std::string file;
+  std::uint64_t line = 0;
+  std::vector<Annotation> annotations;
+  std::string subject;
+  std::optional<std::string> segment;
+  Verdict verdict = Verdict::Vacuous;
+  std::optional<Diagnostic> reason;  // why it is vacuous or an error
+  Counts counts;
+  std::vector<Finding> findings;
+  std::uint64_t unlisted = 0;  // findings beyond the limit
+  std::vector<CaseCoverage> cases;
+  std::vector<Diagnostic> warnings;
+};
+
+// A trace that was judged.
+struct Subject {
+  std::string name;
+  std::string format;
+  std::string order;
+  std::uint64_t events = 0;
+  std::uint64_t unparsed = 0;
+};
+
+struct Result {
+  std::vector<Subject> subjects;
+  std::vector<Check> checks;
+  std::vector<Diagnostic> warnings;
+  std::vector<Diagnostic> errors;
+
+  std::size_t count(Verdict verdict) const;
+  std::size_t warning_count() const;
+  Verdict verdict() const;
+};
+
+// What `--fail-on` turns into a failure.
+struct FailOn {
+  bool vacuous = false;
+  bool pending = false;
+  bool warning = false;
+
+  // Names the first of them that occurred in the check, if any did.
+  std::optional<std::string_view> tripped_by(const Check& check) const;
+  std::optional<std::string_view> tripped_by(const Result& result) const;
+};
+
+enum class ExitStatus : std::uint8_t { Passed, Failed, CouldNotJudge, NothingDecided };
+
+ExitStatus exit_status(const Result& result, const FailOn& fail_on);
+
+}  // namespace abide

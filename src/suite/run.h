@@ -1,0 +1,27 @@
+// Running specs and queries over the files of one call.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "behavior/behaviors.h"
+
+namespace abide {
+
+struct Job {
+  std::vector<std::string> files;
+  TraceOptions trace;
+  bool merge = false;
+  JudgingOptions judging;
+  ProgressListener progress;
+};
+
+// Specs are told from traces by their extension. A file that cannot be read is an error in the result, and
+// the other traces are still judged.
+Result check(const Job& job);
+// Every file is a trace.
+QueryResult query(const std::string& pattern, const Job& job);
+std::variant<SpecSummary, TraceSummary> inspect(const std::string& file, const TraceOptions& options);
+
+}  // namespace abide

@@ -1,0 +1,155 @@
+#include "trace/builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace abide {
+namespace {
+
+// An object keyed by ids has no end of keys.
+constexpr std::size_t kLearnedKeys = 20'000;
+constexpr std::size_t kNamedKeys = 64;
+
+std::uint8_t rank(std::size_t index) {
+  return static_cast<std::uint8_t>(std::min<std::size_t>(index, Key::kNoRank - 1));
+}
+
+}  // namespace
+
+EventBuilder::EventBuilder(const Layout& layout, Projection& projection)
+    : layout_(layout), projection_(projection), clock_(layout.clock) {
+  for (const auto& entry : projection.fields.interned()) declare(entry->key).field = entry->value;
+  for (std::size_t i = 0; i < layout.time.size(); ++i) {
+    declare(layout.time[i]).time_rank = rank(i);
+    declare(layout.time[i]).is_special = layout.time_is_joined;
+  }
+  for (std::size_t i = 0; i < layout.name.size(); ++i) declare(layout.name[i]).name_rank = rank(i);
+  for (std::size_t i = 0; i < layout.timeline.size() && projection.fields.reads_timeline(); ++i) {
+    declare(layout.timeline[i]).timeline_rank = rank(i);
+  }
+  if (layout.named_keys.size() > kNamedKeys)
+    throw Error(fmt::format("options may name at most {} fields", kNamedKeys));
+  for (std::size_t i = 0; i < layout.named_keys.size(); ++i) {
+    declare(layout.named_keys[i].key).named_bits |= std::uint64_t{1} << i;
+    declare(layout.named_keys[i].key).is_special = true;
+  }
+  for (const Extract& extract : layout.extracts) {
+    declare(extract.field).extracts.push_back(extractors_.size());
+    declare(extract.field).is_special = true;
+    extractors_.push_back({Regex(extract.pattern, "--extract")});
+    if (extractors_.back().regex.named_groups().empty()) {
+      throw Error("the pattern of --extract has no named group", {},
+                  R"(name what to keep, as in (?<order>\d+))");
+    }
+  }
+  if (!layout.segment_at.empty()) segment_at_.emplace(layout.segment_at, "--segment-at");
+  if (layout.time_is_joined) time_parts_.resize(layout.time.size());
+  has_specials_ = layout.time_is_joined || !extractors_.empty();
+  for (std::size_t i = 0; projection.every_key && i < keys().size(); ++i) learn(keys()[i]->key);
+}
+
+Key& EventBuilder::declare(std::string_view key) {
+  for (std::size_t dot = key.find('.'); dot != std::string_view::npos; dot = key.find('.', dot + 1)) {
+    keys_[key.substr(0, dot)].is_parent = true;
+  }
+  return keys_[key];
+}
+
+const Key* EventBuilder::learn(std::string_view key) {
+  if (projection_.fields.size() > kLearnedKeys) return nullptr;
+  Key& learned = keys_[key];
+  learned.field = projection_.fields.intern(key);
+  learned.is_parent = true;
+  return &learned;
+}
+
+void EventBuilder::start(Batch& batch) {
+  batch_ = &batch;
+  batch.events.clear();
+  batch.cells.clear();
+  batch.arena.clear();
+  batch.lines = batch.named_keys_seen = 0;
+  batch.malformed.reset();
+  first_cell_ = 0;
+}
+
+void EventBuilder::finish() {
+  const Cell* cells = batch_->cells.data();
+  for (Event& event : batch_->events) {
+    event.cells = cells;
+    cells += event.cell_count;
+  }
+}
+
+Value EventBuilder::typed(std::string_view text, Token token) const {
+  if (token == Token::Boolean) return Value::boolean(text == "true");
+  if (projection_.every_key) return Value::text(text);
+  const Value number = parse_number(text);
+  return number.defined() ? number : Value::real(std::strtod(std::string(text).c_str(), nullptr));
+}
+
+void EventBuilder::clear_specials() {
+  std::ranges::fill(time_parts_, std::string_view());
+  for (Extractor& extractor : extractors_) extractor.subject.reset();
+}
+
+void EventBuilder::add_special(const Key& key, std::string_view text) {
+  batch_->named_keys_seen |= key.named_bits;
+  if (key.time_rank < time_parts_.size()) time_parts_[key.time_rank] = text;
+  for (const std::size_t extract : key.extracts) extractors_[extract].subject = text;
+}
+
+// An extract may read what an earlier one found.
+void EventBuilder::apply_specials() {
+  for (Extractor& extractor : extractors_) {
+    if (!extractor.subject || !extractor.regex.search(*extractor.subject)) continue;
+    for (const Regex::Group& group : extractor.regex.named_groups()) {
+      const auto text = extractor.regex.group(group.number);
+      if (const Key* key = text ? find(group.name) : nullptr) add(*key, *text);
+    }
+  }
+  if (time_parts_.empty() || time_.text.empty()) return;
+  std::string joined;
+  for (const std::string_view part : time_parts_) joined.append(joined.empty() ? "" : " ").append(part);
+  time_ = {arena().copy(joined), 0};
+}
+
+void EventBuilder::stamp(Event& event, bool terminated) {
+  if (const auto time = clock_->read(trim(time_.text))) {
+    event.time = *time;
+    event.stamp = Stamp::Own;
+  } else if (time_.rank == 0 && layout_.time_is_sure) {
+    const Diagnostic complaint = clock_->complaint(time_.text);
+    malformed(complaint.message, !terminated, complaint.help);
+  }
+}
+
+void EventBuilder::end(std::string_view record, bool terminated) {
+  if (has_specials_) apply_specials();
+  Event event;
+  if (!time_.text.empty()) stamp(event, terminated);
+  emit(event, name_.text.empty() ? "event" : name_.text, record);
+}
+
+void EventBuilder::end_unparsed(std::string_view record) {
+  if (has_specials_) apply_specials();
+  Event event{.stamp = Stamp::Inherited};
+  emit(event, "unparsed", record);
+}
+
+void EventBuilder::emit(Event& event, std::string_view name, std::string_view record) {
+  if (projection_.record) keep(*projection_.record, Value::text(record));
+  if (projection_.fields.reads_timeline()) {
+    keep(FieldId::Timeline, Value::text(timeline_.text.empty() ? layout_.default_timeline : timeline_.text));
+  }
+  keep(FieldId::Name, Value::text(name));
+  event.line = line_;
+  event.starts_segment = segment_at_ && segment_at_->search(record);
+  event.cell_count = static_cast<std::uint32_t>(batch_->cells.size() - first_cell_);
+  first_cell_ = batch_->cells.size();
+  batch_->events.push_back(event);
+}
+
+}  // namespace abide

@@ -1,0 +1,124 @@
+// Turns the keys and values that a parser finds into events, keeping only what some spec reads.
+//
+// Every format goes through here, so times, names, extracts and segments work alike in all of them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/regex.h"
+#include "base/text_map.h"
+#include "trace/batch.h"
+#include "trace/layout.h"
+
+namespace abide {
+
+// What to take from each record.
+struct Projection {
+  Fields fields;
+  bool every_key = false;         // adds each key met to `fields`, and leaves numbers as text
+  std::optional<FieldId> record;  // receives the record as it stands in the file
+};
+
+// What is done with the values of one key.
+struct Key {
+  static constexpr std::uint8_t kNoRank = UINT8_MAX;
+
+  std::optional<FieldId> field;
+  std::uint8_t time_rank = kNoRank;
+  std::uint8_t name_rank = kNoRank;
+  std::uint8_t timeline_rank = kNoRank;
+  bool is_parent = false;  // some wanted key lies inside its object or array
+  bool is_special = false;
+  std::uint64_t named_bits = 0;
+  std::vector<std::size_t> extracts;
+};
+
+class EventBuilder {
+ public:
+  enum class Token : std::uint8_t { Text, Number, Boolean };
+
+  EventBuilder(const Layout& layout, Projection& projection);
+
+  // Nothing if no one wants the key.
+  const Key* find(std::string_view key) {
+    const Key* found = keys_.find(key);
+    return found != nullptr || !projection_.every_key ? found : learn(key);
+  }
+  const auto& keys() const { return keys_.entries(); }
+  bool wants_every_key() const { return projection_.every_key; }
+  Arena& arena() { return batch_->arena; }
+
+  void start(Batch& batch);
+  void finish();
+
+  // `line` counts from 1 in the chunk. Beginning again drops the record that was not ended.
+  void begin(std::uint64_t line) {
+    batch_->cells.resize(first_cell_);
+    line_ = line;
+    time_ = name_ = timeline_ = {};
+    if (has_specials_) clear_specials();
+  }
+  // The text must last as long as the batch.
+  void add(const Key& key, std::string_view text, Token token = Token::Text) {
+    if (key.field) keep(*key.field, token == Token::Text ? Value::text(text) : typed(text, token));
+    time_.offer(key.time_rank, text);
+    name_.offer(key.name_rank, text);
+    timeline_.offer(key.timeline_rank, text);
+    if (key.is_special) add_special(key, text);
+  }
+  // An object or an array is readable as its JSON text, but is never a time or a name.
+  void add_structure(const Key& key, std::string_view text) {
+    if (key.field) keep(*key.field, Value::text(text));
+  }
+  // A record is not `terminated` if the file ends before its line does.
+  void end(std::string_view record, bool terminated = true);
+  void end_unparsed(std::string_view record);
+  std::uint64_t line() const { return line_; }
+
+ private:
+  // The value of the most preferred key so far.
+  struct Choice {
+    std::string_view text;
+    std::uint8_t rank = Key::kNoRank - 1;
+
+    void offer(std::uint8_t offered, std::string_view value) {
+      if (offered <= rank && !value.empty()) *this = {value, offered};
+    }
+  };
+  struct Extractor {
+    Regex regex;
+    std::optional<std::string_view> subject;
+  };
+
+  Key& declare(std::string_view key);
+  const Key* learn(std::string_view key);
+  void keep(FieldId field, const Value& value) { batch_->cells.push_back({value, field}); }
+  Value typed(std::string_view text, Token token) const;
+  void clear_specials();
+  void add_special(const Key& key, std::string_view text);
+  void apply_specials();
+  void stamp(Event& event, bool terminated);
+  void emit(Event& event, std::string_view name, std::string_view record);
+
+  const Layout& layout_;
+  Projection& projection_;
+  TextMap<Key> keys_;
+  std::optional<Clock> clock_;
+  std::vector<Extractor> extractors_;
+  std::optional<Regex> segment_at_;
+  bool has_specials_ = false;
+
+  Batch* batch_ = nullptr;
+  std::size_t first_cell_ = 0;
+  std::uint64_t line_ = 0;
+  Choice time_;
+  Choice name_;
+  Choice timeline_;
+  std::vector<std::string_view> time_parts_;
+};
+
+}  // namespace abide

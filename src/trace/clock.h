@@ -1,0 +1,42 @@
+// What a trace's stamps mean: dates, numbers since the epoch, or numbers since some start.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+#include "trace/calendar.h"
+
+namespace abide {
+
+// An object remembers its latest stamp, so each thread needs its own copy.
+class Clock {
+ public:
+  enum class Kind : std::uint8_t {
+    Calendar,  // dates, or numbers whose size shows that they count from 1970
+    Uptime,    // from some start, so a step back may be a reboot
+    Ticks,     // likewise, in a unit that nobody has given: good for ordering only
+  };
+
+  // `stamps` are the first ones of the trace.
+  Clock(const TraceOptions& options, std::span<const std::string> stamps, Time written);
+
+  Kind kind() const { return kind_; }
+  std::string describe() const;
+  std::optional<Time> read(std::string_view stamp);
+  // For a stamp that `read` refused.
+  Diagnostic complaint(std::string_view stamp) const;
+
+ private:
+  std::optional<Time> read_number(std::string_view stamp) const;
+
+  Calendar calendar_;
+  Kind kind_ = Kind::Calendar;
+  std::optional<Duration> unit_;
+  std::string format_;
+};
+
+}  // namespace abide

@@ -1,0 +1,142 @@
+#include "io/csv.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/text_file.h"
+#include "trace/formats/formats.h"
+#include "trace/formats/lines.h"
+
+namespace abide {
+namespace {
+
+// The column of a key: the one of that name, or else the one that differs only in letter case.
+std::optional<std::size_t> find_column(const std::vector<std::string>& columns, const std::string& key) {
+  auto found = std::ranges::find(columns, key);
+  if (found == columns.end()) {
+    found = std::ranges::find_if(columns,
+                                 [&](const std::string& column) { return equal_ignoring_case(column, key); });
+  }
+  return found != columns.end() ? std::optional<std::size_t>(found - columns.begin()) : std::nullopt;
+}
+
+class CsvParser final : public RecordParser {
+ public:
+  CsvParser(EventBuilder& builder, const CsvLayout& layout)
+      : builder_(builder), layout_(layout), cells_(layout.columns.size()) {
+    for (const std::string& column : layout.columns) builder.find(column);
+    for (const auto& entry : builder.keys()) {
+      const auto column = entry->key.empty() ? std::nullopt : find_column(layout.columns, entry->key);
+      if (!column || (builder.wants_every_key() && layout.columns[*column] != entry->key)) continue;
+      if (!builder.wants_every_key() && std::ranges::count(layout.columns, layout.columns[*column]) > 1) {
+        throw Error(fmt::format("two columns are named `{}`", layout.columns[*column]), {},
+                    "rename one of them");
+      }
+      wanted_.emplace_back(*column, &entry->value);
+    }
+    needed_ = layout.columns.size();
+    while (needed_ > 1 && layout.columns[needed_ - 1].empty()) --needed_;
+  }
+
+  std::uint64_t parse(const Chunk& chunk) override {
+    const bool valid = is_utf8(chunk.text());
+    CsvCursor cursor(chunk.text(), layout_.separator, builder_.arena());
+    while (!cursor.done()) {
+      builder_.begin(cursor.lines() + 1);
+      const char* begin = cursor.position();
+      const Row row = read_row(cursor, {begin, chunk.text().end()});
+      const std::string_view record(begin, cursor.position());
+      if (!valid) require_utf8(record, record.ends_with('\n'));
+      if (row.filled > 0 && is_event(row, record)) add_row(record);
+    }
+    return cursor.lines();
+  }
+
+ private:
+  struct Row {
+    std::size_t cells = 0;
+    std::size_t filled = 0;  // up to the last cell that has text
+  };
+
+  Row read_row(CsvCursor& cursor, std::string_view rest) {
+    Row row;
+    try {
+      row.cells = cursor.read_row([&](std::size_t column, std::string_view cell) {
+        if (column < cells_.size()) cells_[column] = cell;
+        if (!cell.empty()) row.filled = column + 1;
+      });
+    } catch (const Error& error) {
+      if (rest.contains('\n')) throw;
+      throw CutShort(error.diagnostic());
+    }
+    return row;
+  }
+
+  bool is_event(const Row& row, std::string_view record) {
+    // Files that were joined repeat their header.
+    if (row.cells >= needed_ && row.filled <= cells_.size()) {
+      return !std::equal(cells_.begin(), cells_.begin() + static_cast<std::ptrdiff_t>(needed_),
+                         layout_.columns.begin());
+    }
+    if (record.starts_with('#')) return false;
+    const std::string message =
+        fmt::format("this row has {}, and the header has {}", counted(row.cells, "cell"), needed_);
+    if (row.cells < needed_) malformed(message, !record.ends_with('\n'));
+    throw Error(message, {}, "a cell that holds the separator needs double quotes around it");
+  }
+
+  void add_row(std::string_view record) {
+    for (const auto& [column, key] : wanted_) {
+      const std::string_view cell = cells_[column];
+      if (!cell.empty()) builder_.add(*key, layout_.separator == ';' ? with_decimal_point(cell) : cell);
+    }
+    builder_.end(record, record.ends_with('\n'));
+  }
+
+  // Where the separator is a semicolon, that is because numbers have a decimal comma.
+  std::string_view with_decimal_point(std::string_view cell) {
+    const std::size_t comma = cell.find(',');
+    if (comma == std::string_view::npos || comma == 0 || comma + 1 == cell.size()) return cell;
+    std::string number(cell);
+    number[comma] = '.';
+    return parse_number(number).defined() ? builder_.arena().copy(number) : cell;
+  }
+
+  EventBuilder& builder_;
+  const CsvLayout& layout_;
+  std::vector<std::pair<std::size_t, const Key*>> wanted_;
+  std::vector<std::string_view> cells_;
+  std::size_t needed_ = 0;
+};
+
+class Csv final : public Format {
+ public:
+  Csv(Traits traits, CsvLayout layout) : Format(std::move(traits)), layout_(std::move(layout)) {}
+
+  std::size_t whole_records(std::string_view text) const override {
+    return whole_csv_rows(text, layout_.separator);
+  }
+  std::unique_ptr<RecordParser> parser(EventBuilder& builder) const override {
+    return std::make_unique<CsvParser>(builder, layout_);
+  }
+
+ private:
+  CsvLayout layout_;
+};
+
+}  // namespace
+
+std::unique_ptr<Format> csv_format(CsvLayout layout, const std::string& file) {
+  Format::Traits traits{.name = layout.separator == '\t' ? "tsv" : "csv",
+                        .body_offset = layout.body_offset,
+                        .body_line = layout.body_line};
+  if (layout.lines_above > 0) {
+    traits.warnings.push_back({fmt::format("this line is taken as the header, and the {} above it as a title",
+                                           counted(layout.lines_above, "line")),
+                               {file, layout.body_line}});
+  }
+  return std::make_unique<Csv>(std::move(traits), std::move(layout));
+}
+
+}  // namespace abide

@@ -1,0 +1,131 @@
+// Telling a trace's format from its first lines.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "trace/formats/compose.h"
+#include "trace/formats/formats.h"
+#include "trace/formats/lines.h"
+#include "trace/formats/logfmt.h"
+
+namespace abide {
+namespace {
+
+constexpr std::size_t kLines = 200;
+
+class Detector {
+ public:
+  Detector(std::string_view head, const std::string& file, const TraceOptions& options)
+      : head_(head), file_(file), options_(options) {
+    for_each_line(head, [&](const Line& line) {
+      if (lines_.size() == kLines) return;
+      const std::string_view text = trim(without_colours(line.text, arena_));
+      if (!text.empty() && !text.starts_with('#')) lines_.push_back(text);
+    });
+  }
+
+  std::unique_ptr<Format> named(const std::string& name) const {
+    for (const LinePattern& ready : ready_patterns()) {
+      if (ready.name == name) return text_format(ready);
+    }
+    if (name == "csv" || name == "tsv") return csv_format(table(name == "tsv"), file_);
+    if (name == "json") return json_format(head_);
+    if (name != "jsonl" && name != "logfmt") return nullptr;
+    if (behind_prefix()) return compose_format(name);
+    return name == "jsonl" ? json_lines_format() : logfmt_format();
+  }
+
+  std::string guess() const {
+    if (lines_.empty()) return "jsonl";
+    const std::string_view first = lines_[0];
+    if (first.starts_with('[')) {
+      const std::string_view inside = trim(trim(head_).substr(1));
+      if (inside.empty() || inside[0] == '{' || inside[0] == ']') return "json";
+    }
+    const std::size_t objects = count([](std::string_view line) { return line.starts_with('{'); });
+    const std::size_t pairs = count(starts_like_logfmt);
+    const bool indented = !first.ends_with('}') && lines_.size() > 1 && !lines_[1].starts_with('{');
+    if (first.starts_with('{') && pairs == 0) return indented ? "json" : "jsonl";
+    if (const auto name = behind_prefix()) return *name;
+    if (has_extension(".csv") || has_extension(".tsv")) return "csv";
+    if (2 * (objects + pairs) > lines_.size()) return pairs > 0 ? "logfmt" : "jsonl";
+    if (const auto name = fitting_pattern()) return *name;
+    if (table(false).convincing) return "csv";
+    return objects > 0 || has_extension(".jsonl") ? "jsonl" : "";
+  }
+
+ private:
+  template <class Test>
+  std::size_t count(Test test) const {
+    return static_cast<std::size_t>(std::ranges::count_if(lines_, test));
+  }
+
+  bool has_extension(const std::string& extension) const {
+    const std::string name = lower(file_);
+    return name.ends_with(extension) || name.ends_with(extension + ".gz") ||
+           name.ends_with(extension + ".zst");
+  }
+
+  // The format of the records behind a docker compose prefix, if there are such.
+  std::optional<std::string> behind_prefix() const {
+    std::size_t objects = 0;
+    std::size_t pairs = 0;
+    for (const std::string_view line : lines_) {
+      const auto parts = split_compose_line(line);
+      objects += parts && parts->rest.starts_with("{\"") ? 1 : 0;
+      pairs += parts && starts_like_logfmt(parts->rest) ? 1 : 0;
+    }
+    if (objects + pairs == 0) return std::nullopt;
+    return objects >= pairs ? "jsonl" : "logfmt";
+  }
+
+  // A boot log may be mostly the output of a ROM, so a fifth of the lines is enough.
+  std::optional<std::string> fitting_pattern() const {
+    for (const LinePattern& ready : ready_patterns()) {
+      Regex regex{std::string(ready.regex), "--pattern"};
+      if (5 * count([&](std::string_view line) { return regex.search(line); }) >= lines_.size()) {
+        return std::string(ready.name);
+      }
+    }
+    return std::nullopt;
+  }
+
+  CsvLayout table(bool tabs) const {
+    return find_csv_layout(head_, tabs ? std::optional('\t') : std::nullopt,
+                           [&](std::string_view column) { return is_role_key(column, options_); });
+  }
+
+  std::string_view head_;
+  const std::string& file_;
+  const TraceOptions& options_;
+  Arena arena_;
+  std::vector<std::string_view> lines_;
+};
+
+}  // namespace
+
+std::vector<std::string> trace_format_names() {
+  std::vector<std::string> names{"jsonl", "json", "csv", "tsv", "logfmt", "text"};
+  for (const LinePattern& ready : ready_patterns()) names.emplace_back(ready.name);
+  return names;
+}
+
+std::unique_ptr<Format> detect_format(std::string_view head, const std::string& file,
+                                      const TraceOptions& options) {
+  if (!options.pattern.empty()) {
+    if (!options.format.empty() && options.format != "text") {
+      throw Error(
+          fmt::format("--pattern reads text, and cannot be combined with --trace-format {}", options.format),
+          {}, "to take attributes from a field, use --extract FIELD=REGEX");
+    }
+    const auto ready = std::ranges::find(ready_patterns(), options.pattern, &LinePattern::name);
+    return text_format(ready != ready_patterns().end() ? *ready : LinePattern{"text", options.pattern});
+  }
+  const Detector detector(head, file, options);
+  if (auto format = detector.named(options.format.empty() ? detector.guess() : options.format)) return format;
+  if (head.contains('\0')) throw Error("the file is binary, and in no format that abide reads", {file});
+  throw Error("the file is not JSON, CSV, logfmt or a known kind of text log", {file},
+              R"(describe its lines, as in --pattern '^(?<time>\S+ \S+) (?<level>\w+) (?<name>.*)')");
+}
+
+}  // namespace abide

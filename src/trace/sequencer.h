@@ -1,0 +1,75 @@
+// The ordering stage: splits events into segments, and gives each to its sink in order.
+//
+// It takes the trace to be sorted and passes events straight on. At the first step back it throws
+// `Unsorted`, and a second sequencer then holds every event until the end, to sort them.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "trace/sink.h"
+
+namespace abide {
+
+struct Unsorted {
+  std::uint64_t line = 0;
+};
+
+class Sequencer {
+ public:
+  struct Settings {
+    Order order = Order::Time;
+    bool holds_events = false;
+    bool refuses_steps_back = false;
+    std::optional<FieldId> segment_by;
+    bool segment_at = false;
+    std::optional<Time> end;
+  };
+  struct Totals {
+    std::uint64_t events = 0;
+    std::uint64_t timed = 0;
+    std::uint64_t unparsed = 0;
+  };
+
+  Sequencer(const Settings& settings, Consumer& consumer) : settings_(settings), consumer_(consumer) {}
+
+  void start_file(std::uint16_t file, std::string name);
+  void push(std::span<Event> events);
+  void finish();
+  const Totals& totals() const { return totals_; }
+
+ private:
+  struct Lane {
+    std::optional<std::string> name;
+    Sink* sink = nullptr;
+    std::uint64_t positions = 0;
+    Time previous = Time::min();  // in file order
+    Time latest = Time::min();
+    std::vector<Event> held;
+    bool finished = false;
+  };
+
+  Lane& lane_of(const Event& event);
+  Lane& add_lane(std::optional<std::string> name);
+  void place(Lane& lane, std::span<Event> events);
+  void step_back(const Event& event) const;
+  void deliver(Lane& lane, std::span<const Event> events);
+  void finish(Lane& lane, std::optional<Time> end);
+
+  Settings settings_;
+  Consumer& consumer_;
+  std::deque<Lane> lanes_;
+  absl::flat_hash_map<std::string, Lane*> by_name_;
+  Lane* current_ = nullptr;
+  std::uint16_t file_ = 0;
+  std::string file_name_;
+  Arena held_attributes_;
+  Totals totals_;
+};
+
+}  // namespace abide
