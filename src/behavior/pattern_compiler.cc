@@ -167,10 +167,11 @@ void PatternCompiler::chain(const Node& node) {
 }
 
 Slot PatternCompiler::scan(const Term& term) {
+  const bool streams = role_ == PatternRole::Global && !path_.searched;
   const SelectorId id = selector(term, false);
   Step& step = add(Step::Kind::Scan, term.span);
   step.selector = id;
-  step.streams = role_ == PatternRole::Global && !path_.searched;
+  step.streams = streams;
   step.cutoff = cutoff(step);
   if (role_ == PatternRole::Global && !step.streams) plan_.selectors[id].reach = Duration::max();
   const auto own = static_cast<Slot>(context_.slots.size());
