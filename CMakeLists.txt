@@ -9,6 +9,9 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+# The hot loops run once or twice, so unrolling them or calling memcpy for them costs time.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
 option(ABIDE_TESTS "Build the tests and the benchmark's generator" ${PROJECT_IS_TOP_LEVEL})
 option(ABIDE_WERROR "Treat warnings as errors" OFF)
 
@@ -33,7 +36,7 @@ pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 include(cmake/layer.cmake)
-abide_layer(base PUBLIC fmt::fmt absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
+abide_layer(base PUBLIC fmt::fmt absl::flat_hash_map absl::flat_hash_set 
                  PRIVATE PkgConfig::pcre2)
 abide_layer(io PUBLIC abide_base PRIVATE ZLIB::ZLIB PkgConfig::zstd simdjson::simdjson)
 abide_layer(result PUBLIC abide_base)

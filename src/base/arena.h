@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/bytes.h"
+
 namespace abide {
 
 class Arena {
@@ -16,20 +18,24 @@ class Arena {
   // Aligned for pointers and 64-bit numbers.
   void* allocate(std::size_t bytes) {
     bytes = (bytes + 7) & ~std::size_t{7};
-    if (bytes > room_) next_block(bytes);
-    room_ -= bytes;
+    if (bytes > static_cast<std::size_t>(end_ - free_)) next_block(bytes);
     return std::exchange(free_, free_ + bytes);
   }
 
+  // Takes back the latest piece from `unused` on.
+  void give_back(void* unused) { free_ = static_cast<char*>(unused); }
+
   std::string_view copy(std::string_view text) {
     if (text.empty()) return "";
-    return {static_cast<char*>(std::memcpy(allocate(text.size()), text.data(), text.size())), text.size()};
+    char* copied = static_cast<char*>(allocate(text.size()));
+    copy_text(text, copied);
+    return {copied, text.size()};
   }
 
   // Keeps the blocks, since fresh pages cost more than the work done in them.
   void clear() {
     used_ = 0;
-    room_ = 0;
+    free_ = end_ = nullptr;
   }
 
  private:
@@ -47,13 +53,13 @@ class Arena {
     }
     ++used_;
     free_ = block.bytes.get();
-    room_ = block.size;
+    end_ = free_ + block.size;
   }
 
   std::vector<Block> blocks_;
   std::size_t used_ = 0;
   char* free_ = nullptr;
-  std::size_t room_ = 0;
+  char* end_ = nullptr;
 };
 
 }  // namespace abide

@@ -24,8 +24,12 @@ enum class EventId : std::uint64_t {};
 enum class Position : std::uint64_t { Start = 0, End = UINT64_MAX };
 
 struct Cell {
-  [[no_unique_address]] Value value;
+  Value value;
   FieldId field{};
+  mutable Hash known_hash = 0;
+
+  // An id is hashed once, however many lookups it serves.
+  Hash hash() const { return known_hash != 0 ? known_hash : known_hash = abide::hash(value); }
 };
 
 enum class Stamp : std::uint8_t {
@@ -49,30 +53,35 @@ struct Event {
   std::span<const Cell> attributes() const { return {cells, cell_count}; }
 
   // Of a key that a record repeats, the last value counts.
-  const Value& operator[](FieldId field) const {
+  const Cell* find(FieldId field) const {
     for (const Cell* cell = cells + cell_count; cell != cells;) {
-      if ((--cell)->field == field) return cell->value;
+      if ((--cell)->field == field) return cell;
     }
-    return kAbsent;
+    return nullptr;
   }
-
-  static constexpr Value kAbsent{};
+  Value operator[](FieldId field) const {
+    const Cell* cell = find(field);
+    return cell != nullptr ? cell->value : Value();
+  }
 };
 
 // Gives `event` its own copy, in the arena, of the attributes that `wanted` picks, and drops the others.
 template <class Wanted>
-void own_attributes(Event& event, Arena& arena, Wanted wanted) {
-  std::uint32_t count = 0;
-  for (const Cell& cell : event.attributes()) count += wanted(cell.field) ? 1 : 0;
-  auto* copy = static_cast<Cell*>(arena.allocate(count * sizeof(Cell)));
+[[gnu::always_inline]] inline void own_attributes(Event& event, Arena& arena, Wanted wanted) {
+  auto* const copy = static_cast<Cell*>(arena.allocate(event.cell_count * sizeof(Cell)));
   Cell* next = copy;
+  bool has_text = false;
   for (const Cell& cell : event.attributes()) {
     if (!wanted(cell.field)) continue;
-    new (next++)
-        Cell(cell.value.is_text() ? Cell{Value::text(arena.copy(cell.value.text())), cell.field} : cell);
+    new (next++) Cell(cell);
+    has_text |= cell.value.is_text();
+  }
+  arena.give_back(next);
+  for (Cell* cell = copy; has_text && cell != next; ++cell) {
+    if (cell->value.is_text()) cell->value = Value::text(arena.copy(cell->value.text()));
   }
   event.cells = copy;
-  event.cell_count = count;
+  event.cell_count = static_cast<std::uint32_t>(next - copy);
 }
 
 // The attributes to read from a trace, by their keys in its records.

@@ -54,7 +54,7 @@ std::string excerpt(std::string_view text) {
   return shorten(flat, kExcerptBytes);
 }
 
-std::string show_value(std::string_view key, const Value& value) {
+std::string show_value(std::string_view key, Value value) {
   if (value.defined() && is_secret_key(key)) return std::string(kMask);
   if (!value.is_text() || parse_number(value.text()).defined()) return to_string(value);
   return '"' + shorten(excerpt(value.text()), kValueBytes) + '"';

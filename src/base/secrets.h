@@ -19,6 +19,6 @@ std::string mask_secrets(std::string_view text);
 // A trace's record or text as a report may hold it: masked, and no longer than a few lines.
 std::string excerpt(std::string_view text);
 // An attribute's value as a message may show it.
-std::string show_value(std::string_view key, const Value& value);
+std::string show_value(std::string_view key, Value value);
 
 }  // namespace abide

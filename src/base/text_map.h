@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/digits.h"
+#include "base/value.h"
 
 namespace abide {
 
@@ -30,7 +30,7 @@ class TextMap {
   TextMap(TextMap&&) noexcept = default;
   TextMap& operator=(TextMap&&) noexcept = default;
 
-  T* find(std::string_view key) const {
+  [[gnu::always_inline]] T* find(std::string_view key) const {
     Entry* entry = slots_[locate(key)].entry;
     return entry != nullptr ? &entry->value : nullptr;
   }
@@ -43,6 +43,7 @@ class TextMap {
       place(*entries_.back());
     } else {
       slots_.assign(slots_.size() * 2, Slot{});
+      mask_ = slots_.size() - 1;
       for (const auto& entry : entries_) place(*entry);
     }
     return entries_.back()->value;
@@ -53,7 +54,7 @@ class TextMap {
 
  private:
   // Most lookups miss, and a miss is cheapest at an empty slot.
-  static constexpr std::size_t kSparseness = 4;
+  static constexpr std::size_t kSparseness = 8;
   static constexpr std::size_t kShort = 16;
 
   struct Digest {
@@ -67,7 +68,7 @@ class TextMap {
     Entry* entry = nullptr;
   };
 
-  static Digest digest(std::string_view key) {
+  [[gnu::always_inline]] static Digest digest(std::string_view key) {
     const char* at = key.data();
     const std::size_t size = key.size();
     if (size >= 8) {
@@ -76,25 +77,14 @@ class TextMap {
         head = std::rotl(head * 0x9E3779B97F4A7C15, 29) ^ load_word(at + i);
       return {head, load_word(at + size - 8), size};
     }
-    if (size >= 4) {
-      std::uint32_t head = 0;
-      std::uint32_t tail = 0;
-      std::memcpy(&head, at, 4);
-      std::memcpy(&tail, at + size - 4, 4);
-      return {head, tail, size};
-    }
-    if (size == 0) return {};
-    const auto byte = [at](std::size_t i) { return std::uint64_t{static_cast<unsigned char>(at[i])}; };
-    return {byte(0) | (byte(size / 2) << 8), byte(size - 1), size};
+    return {size > 0 ? load_bytes(at, size) : 0, 0, size};
   }
 
   // The slot that holds the key, or the empty one where it belongs.
   [[gnu::always_inline]] std::size_t locate(std::string_view key) const {
     const Digest wanted = digest(key);
-    const auto product =
-        static_cast<unsigned __int128>(wanted.head ^ 0x2D358DCCAA6C78A5) * (wanted.tail ^ 0x9E3779B97F4A7C15);
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t at = (static_cast<std::size_t>(product >> 64) ^ static_cast<std::size_t>(product)) & mask;
+    const std::size_t mask = mask_;
+    std::size_t at = mix(wanted.head, wanted.tail) & mask;
     for (; slots_[at].entry != nullptr; at = (at + 1) & mask) {
       if (slots_[at].digest == wanted && (key.size() <= kShort || slots_[at].entry->key == key)) break;
     }
@@ -105,6 +95,7 @@ class TextMap {
 
   std::vector<std::unique_ptr<Entry>> entries_;
   std::vector<Slot> slots_ = std::vector<Slot>(16);
+  std::size_t mask_ = 15;
 };
 
 }  // namespace abide

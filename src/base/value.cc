@@ -1,13 +1,9 @@
 #include "base/value.h"
 
-#include <absl/hash/hash.h>
 #include <fmt/core.h>
 
-#include <bit>
 #include <charconv>
 #include <cmath>
-
-#include "base/digits.h"
 
 namespace abide {
 namespace {
@@ -18,8 +14,8 @@ Value parse_whole(std::string_view digits, int base, bool negative) {
   for (const char& c : digits) {
     int digit = 0;
     if (std::from_chars(&c, &c + 1, digit, base).ec != std::errc{}) return {};
-    if (__builtin_mul_overflow(number, base, &number) || __builtin_add_overflow(number, digit, &number))
-      return {};
+    number = (number * base) + digit;
+    if (!Value::fits(number)) return {};
   }
   return Value::integer(negative ? -number : number);
 }
@@ -32,8 +28,13 @@ Value parse_real(std::string_view text, bool negative) {
 }
 
 // Holds every 64-bit integer and every double exactly.
-long double widen(const Value& number) {
-  return number.is_whole() ? static_cast<long double>(number.whole()) : number.real();
+long double widen(Value number) { return number.is_whole() ? static_cast<long double>(number.whole()) : number.real(); }
+
+Hash hash_text(std::string_view text) {
+  if (text.size() <= 8) return to_hash(text.empty() ? 0 : load_bytes(text.data(), text.size()) ^ text.size());
+  std::uint64_t bits = text.size();
+  for (std::size_t i = 0; i + 8 < text.size(); i += 8) bits = mix(bits ^ load_word(text.data() + i));
+  return to_hash(bits ^ load_word(text.end() - 8));
 }
 
 }  // namespace
@@ -41,20 +42,26 @@ long double widen(const Value& number) {
 Value parse_number(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
-  if (text.empty()) return {};
-  std::uint64_t small = 0;
-  const char* stop = read_digits(text.begin(), text.end(), small);
-  if (stop == text.end()) {
-    if (text.size() <= 19) return Value::integer(negative ? -Int128{small} : Int128{small});
+  if (const std::uint64_t small = parse_digits(text); small != kNotDigits) {
+    return Value::integer(negative ? -Int128{small} : Int128{small});
+  }
+  const std::size_t digits = leading_digits(text).size();
+  if (digits == text.size()) {
     const Value big = parse_whole(text, 10, negative);
     return big.defined() ? big : parse_real(text, negative);
   }
-  if (*stop == '.' || *stop == 'e' || *stop == 'E') return parse_real(text, negative);
+  if (text[digits] == '.' || (text[digits] | 0x20) == 'e') return parse_real(text, negative);
   if (text.starts_with("0x") || text.starts_with("0X")) return parse_whole(text.substr(2), 16, negative);
   return {};
 }
 
-Value as_number(const Value& value) {
+Value exact_number(std::string_view text) {
+  const Value number = parse_number(text);
+  const bool rounded = number.kind() == Value::Kind::Real && text.find_first_of(".eE") == std::string_view::npos;
+  return rounded ? Value::text(text) : number;
+}
+
+Value as_number(Value value) {
   if (!value.is_text()) return value.is_number() ? value : Value();
   if (const Value number = parse_number(value.text()); number.defined()) return number;
   if (value.text().empty() || !is_digit(value.text()[0])) return {};
@@ -62,7 +69,7 @@ Value as_number(const Value& value) {
   return duration ? Value::time(duration->count()) : Value();
 }
 
-Value as_boolean(const Value& value) {
+Value as_boolean(Value value) {
   if (value.kind() == Value::Kind::Boolean) return value;
   if (value.is_text() && (value.text().size() == 4 || value.text().size() == 5)) {
     if (equal_ignoring_case(value.text(), "true")) return Value::boolean(true);
@@ -71,42 +78,46 @@ Value as_boolean(const Value& value) {
   return {};
 }
 
-std::partial_ordering compare_numbers(const Value& a, const Value& b) {
+std::partial_ordering compare_numbers(Value a, Value b) {
   if (a.is_whole() && b.is_whole()) return a.whole() <=> b.whole();
   return widen(a) <=> widen(b);
 }
 
-std::optional<bool> equal_by_value(const Value& a, const Value& b) {
+Value equal_by_value(Value a, Value b) {
+  if (b.is_text()) std::swap(a, b);
+  if (a.is_text() && b.kind() == Value::Kind::Numeral) {
+    const Value other = Value::untyped(a.text());
+    return Value::boolean(other.is_whole() && other.whole() == b.whole());
+  }
   if (a.is_number() || b.is_number()) {
-    const Value x = a.is_text() ? parse_number(a.text()) : a;
-    const Value y = b.is_text() ? parse_number(b.text()) : b;
-    if (!x.is_number() || !y.is_number()) return std::nullopt;
-    return compare_numbers(x, y) == 0;
+    const Value number = a.is_text() ? parse_number(a.text()) : a;
+    return number.is_number() && b.is_number() ? Value::boolean(compare_numbers(number, b) == 0) : Value();
   }
   const Value x = as_boolean(a);
   const Value y = as_boolean(b);
-  if (!x.defined() || !y.defined()) return std::nullopt;
-  return x.is_true() == y.is_true();
+  return x.defined() && y.defined() ? Value::boolean(x.is_true() == y.is_true()) : Value();
 }
 
-std::uint64_t hash_by_value(const Value& value) {
+Hash hash_by_value(Value value) {
+  // Most text starts with a letter, and then spells no number.
+  if (value.is_text() && value.text().size() > 5 && is_letter(value.text()[0])) return hash_text(value.text());
   const Value number = value.is_text() ? parse_number(value.text()) : value;
   if (number.is_whole()) return hash(number);
   if (number.is_number()) {
     const double real = number.real();
-    const bool whole = std::abs(real) < 0x1p127 && real == std::trunc(real);
-    return whole ? hash(Value::integer(static_cast<Int128>(real)))
-                 : mix_hash(std::bit_cast<std::uint64_t>(real));
+    const bool whole = std::abs(real) < 0x1p119 && real == std::trunc(real);
+    return whole ? hash(Value::integer(static_cast<Int128>(real))) : to_hash(std::bit_cast<std::uint64_t>(real));
   }
-  if (const Value truth = as_boolean(value); truth.defined()) return mix_hash(truth.is_true() ? 1 : 0);
-  return value.is_text() ? absl::Hash<std::string_view>()(value.text()) : 0;
+  if (const Value truth = as_boolean(value); truth.defined()) return to_hash(truth.is_true() ? 1 : 0);
+  return value.is_text() ? hash_text(value.text()) : 0;
 }
 
-std::string to_string(const Value& value) {
+std::string to_string(Value value) {
   switch (value.kind()) {
     case Value::Kind::Undefined: return "undefined";
     case Value::Kind::Boolean: return value.is_true() ? "true" : "false";
-    case Value::Kind::Integer: return fmt::format("{}", value.whole());
+    case Value::Kind::Integer:
+    case Value::Kind::Numeral: return fmt::format("{}", value.whole());
     case Value::Kind::Real: return fmt::format("{}", value.real());
     case Value::Kind::Text: return std::string(value.text());
     case Value::Kind::Time: break;

@@ -26,10 +26,8 @@ CaseSearch::CaseSearch(const Plan& plan, const Case& searched, Store& store, Sea
       lists_matches_(!plan.when && searched.prohibited() && searched.results.empty()),
       coverage_(describe_case(plan, searched)) {}
 
-void CaseSearch::advance(CaseState& state, std::span<const Bindings> starts, const Scope& scope) {
-  state_ = &state;
-  explain_ = scope.explain;
-  tasks_.clear();
+void CaseSearch::advance_all(std::span<const Bindings> starts, const Scope& scope) {
+  CaseState& state = *state_;
   listed_start_ = Position::End;
   if (!state.started && !case_.results.empty()) {
     if (spare_.empty()) spare_.push_back(&accumulators_.emplace_back());
@@ -49,13 +47,13 @@ void CaseSearch::advance(CaseState& state, std::span<const Bindings> starts, con
     flow = search_.run(task, scope, *this);
   }
   if (flow == Flow::Stop) tasks_.clear();
-  state.started = true;
+  
   state.tasks = store_.keep_all(tasks_);
   if (state.accumulators != nullptr && state.tasks.empty()) judge_aggregates();
 }
 
 Flow CaseSearch::accept(Bindings bindings) {
-  if (!coverage_.deadlines.empty()) time_deadlines(bindings);
+  time_deadlines(bindings);
   if (state_->accumulators != nullptr) {
     for (Accumulator& accumulator : *state_->accumulators) accumulator.add({nullptr, bindings});
     return Flow::Go;
@@ -79,17 +77,17 @@ Flow CaseSearch::list_match(Bindings bindings) {
   return listed_start_ == Position::Start ? Flow::Stop : Flow::NextStart;
 }
 
-void CaseSearch::time_deadlines(Bindings bindings) {
-  for (std::size_t i = 0; i < case_.deadlines.size(); ++i) {
-    const Step& step = *case_.deadlines[i];
+[[gnu::always_inline]] inline void CaseSearch::time_deadlines(Bindings bindings) {
+  const Step* const* deadline = case_.deadlines.data();
+  for (DeadlineMargin& margin : coverage_.deadlines) {
+    const Step& step = **deadline++;
     const Event* from = bindings[step.from];
     const Event* to = bindings[step.to];
     // They are unbound on the other side of an OR.
     if (from == nullptr || to == nullptr || !from->timed() || !to->timed()) continue;
     const Duration taken =
         step.link.direction == Direction::Forward ? to->time - from->time : from->time - to->time;
-    DeadlineMargin& margin = coverage_.deadlines[i];
-    if (taken <= margin.limit && margin.slowest < taken) margin.slowest = taken;
+    if (margin.slowest < taken && taken <= margin.limit) margin.slowest = taken;
   }
 }
 
@@ -137,10 +135,6 @@ void CaseSearch::keep(CaseState& state, const Window& window) {
   }
 }
 
-void CaseSearch::conclude(CaseState& state) {
-  coverage_.matched += state.matched ? 1 : 0;
-  coverage_.exact = coverage_.exact && state.settled();
-  if (state.accumulators != nullptr) spare_.push_back(state.accumulators);
-}
+
 
 }  // namespace abide

@@ -15,11 +15,27 @@ class CaseSearch final : private Goal {
   CaseSearch(const Plan& plan, const Case& searched, Store& store, Search& search, Findings& findings);
 
   // `starts` are the bindings from which a case that has not started does so.
-  void advance(CaseState& state, std::span<const Bindings> starts, const Scope& scope);
+  [[gnu::always_inline]] void advance(CaseState& state, std::span<const Bindings> starts, const Scope& scope) {
+    state_ = &state;
+    explain_ = scope.explain;
+    tasks_.clear();
+    // Most cases start once, and have no aggregate.
+    if (state.started || starts.size() != 1 || !case_.results.empty()) {
+      advance_all(starts, scope);
+    } else if (search_.run({case_.root, starts[0]}, scope, *this) != Flow::Stop && !tasks_.empty()) {
+      state.tasks = store_.keep_all(tasks_);
+    }
+    state.started = true;
+  }
   // Readies the state for the next sweep.
   void keep(CaseState& state, const Window& window);
   // The window is over, whether or not the case is settled.
-  void conclude(CaseState& state);
+  void conclude(const CaseState& state) {
+    coverage_.matched += state.matched ? 1 : 0;
+    if (!state.settled()) coverage_.exact = false;
+    if (state.accumulators != nullptr) spare_.push_back(state.accumulators);
+  }
+  bool reads_until() const { return case_.reads_until; }
 
   const CaseCoverage& coverage() const { return coverage_; }
   bool lists_matches() const { return lists_matches_; }
@@ -27,6 +43,7 @@ class CaseSearch final : private Goal {
   std::string totals(const CaseState& state) const;
 
  private:
+  void advance_all(std::span<const Bindings> starts, const Scope& scope);
   Flow accept(Bindings bindings) override;
   void suspend(const Task& task, Mark visible) override;
   void stop(const Miss& miss, Bindings bindings) override;

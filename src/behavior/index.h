@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -17,7 +18,7 @@ namespace abide {
 
 template <class Item>
 struct Entry {
-  std::uint64_t hash = 0;
+  Hash hash = 0;
   Position position{};
   Item item{};
 };
@@ -29,8 +30,8 @@ class Index {
 
   explicit Index(bool keyed = false) : keyed_(keyed) {}
 
-  void add(const Entry<Item>& entry) {
-    entries_.push_back(entry);
+  [[gnu::always_inline]] void add(Hash hash, Position position, Item item) {
+    entries_.emplace_back(hash, position, item);
     mask_ = 0;
   }
   Entries all() const { return entries_; }
@@ -40,16 +41,22 @@ class Index {
   }
 
   // Holds every entry of this hash, and maybe others.
-  Entries bucket(std::uint64_t hash) {
-    if (!keyed_ || entries_.size() <= kFew) return entries_;
-    if (mask_ == 0) build();
+  [[gnu::always_inline]] Entries bucket(Hash hash) {
+    if (mask_ == 0) {
+      if (!keyed_ || entries_.size() <= kFew) return entries_;
+      build();
+    }
     const std::uint32_t* start = &starts_[hash & mask_];
     return {sorted_.data() + start[0], sorted_.data() + start[1]};
   }
 
   static Entries after(Entries entries, Position position) {
-    if (entries.empty() || entries.front().position > position) return entries;
+    
     return {std::ranges::upper_bound(entries, position, {}, &Entry<Item>::position), entries.end()};
+  }
+  // Like `after`, but it leaves a few entries for the caller to skip, which is quicker.
+  [[gnu::always_inline]] static Entries roughly_after(Entries entries, Position position) {
+    return entries.size() <= kFew ? entries : after(entries, position);
   }
   static Entries before(Entries entries, Position position) {
     return {entries.begin(), std::ranges::lower_bound(entries, position, {}, &Entry<Item>::position)};
@@ -58,13 +65,15 @@ class Index {
  private:
   static constexpr std::size_t kFew = 4;
 
-  void build() {
-    mask_ = std::bit_ceil(2 * entries_.size()) - 1;
-    starts_.assign(mask_ + 3, 0);
-    for (const Entry<Item>& entry : entries_) ++starts_[(entry.hash & mask_) + 2];
-    for (std::size_t i = 1; i < starts_.size(); ++i) starts_[i] += starts_[i - 1];
+  [[gnu::noinline]] void build() {
+    const std::size_t mask = mask_ = std::bit_ceil(2 * entries_.size()) - 1;
+    starts_.assign(mask + 3, 0);
+    std::uint32_t* const starts = starts_.data();
+    for (const Entry<Item>& entry : entries_) ++starts[(entry.hash & mask) + 2];
+    std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
     if (sorted_.size() < entries_.size()) sorted_.resize(entries_.size());
-    for (const Entry<Item>& entry : entries_) sorted_[starts_[(entry.hash & mask_) + 1]++] = entry;
+    Entry<Item>* const sorted = sorted_.data();
+    for (const Entry<Item>& entry : entries_) sorted[starts[(entry.hash & mask) + 1]++] = entry;
   }
 
   std::vector<Entry<Item>> entries_;

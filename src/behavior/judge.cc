@@ -17,6 +17,8 @@ Judge::Judge(const Plan& plan, const Region& region, std::size_t max_findings)
   if (plan.when) triggers_.emplace(plan, region, store(), search());
   if (plan.until) until_.emplace(plan, region, store(), search());
   if (!plan.when) windows_.emplace_back();
+  has_prohibited_ = std::ranges::any_of(plan.cases, &Case::prohibited);
+  cases_.reserve(plan.cases.size());
   for (const Case& searched : plan.cases) cases_.emplace_back(plan, searched, store(), search(), findings_);
 }
 
@@ -36,7 +38,7 @@ std::size_t Judge::advance() {
 }
 
 // Closes the bound at the occurrences that follow `after`, unless an earlier sweep has found the one.
-void Judge::close_at(Bound& bound, const Event* known, const Event* after, const Window& window) {
+[[gnu::always_inline]] inline void Judge::close_at(Bound& bound, const Event* known, const Event* after, const Window& window) {
   if (known != nullptr) {
     bound.closers.push_back(known);
   } else {
@@ -46,43 +48,57 @@ void Judge::close_at(Bound& bound, const Event* known, const Event* after, const
       bound.closed() && region().causality == nullptr ? Mark::at(bound.closers[0]) : triggers_->frontier();
 }
 
-void Judge::find_bounds(const Window& window) {
+[[gnu::always_inline]] inline void Judge::find_bounds(const Window& window) {
   Bound& bound = scope_.closer;
   bound.closers.clear();
-  bound.visible = search().now();
-  if (plan().closing == Closing::NextOccurrence) close_at(bound, window.closer, window.opening, window);
-  if (plan().closing == Closing::ChainEnd)
-    close_at(bound, window.bindings[plan().chain_end], nullptr, window);
-  if (plan().closing == Closing::Until) until_->advance(window, bound);
+  switch (plan().closing) {
+    case Closing::Never: bound.visible = search().now(); break;
+    case Closing::NextOccurrence: close_at(bound, window.closer, window.opening, window); break;
+    case Closing::ChainEnd: close_at(bound, window.bindings[plan().chain_end], window.opening, window); break;
+    case Closing::Until: until_->advance(window, bound); break;
+  }
   if (!plan().looks_past_closer) return;
   scope_.next.closers.clear();
   for (const Event* closer : bound.closers) close_at(scope_.next, window.next, closer, window);
 }
 
-void Judge::judge(Window window) {
-  scope_.after.clear();
-  if (window.opening != nullptr) scope_.after.push_back(window.opening);
+void Judge::judge(const Window& window) {
+  scope_.after = {&window.opening, window.opening != nullptr ? 1U : 0U};
   scope_.explain = findings_.wants(Mark::at(window.opening).position);
   find_bounds(window);
   bool settled = true;
-  for (std::size_t i = 0; i < cases_.size(); ++i) {
-    CaseState& state = states_[i];
-    state = window.cases != nullptr ? window.cases[i] : CaseState{};
-    if (state.settled()) continue;
-    if (!plan().cases[i].reads_until || (search().end() && !scope_.closer.closed())) {
-      cases_[i].advance(state, {&window.bindings, 1}, scope_);
-    } else if (scope_.closer.closed()) {
-      starts_.clear();
-      for (const Closer& closer : until_->closers()) starts_.push_back(closer.bindings);
-      cases_[i].advance(state, starts_, scope_);
+  bool matched = false;
+  const CaseState* stored = window.cases;
+  CaseState* state = states_.data();
+  for (CaseSearch& searched : cases_) {
+    *state = stored != nullptr ? *stored++ : CaseState{};
+    if (!state->settled() && searched.reads_until()) {
+      advance_after_until(searched, *state, window);
+    } else if (!state->settled()) {
+      searched.advance(*state, {&window.bindings, 1}, scope_);
     }
-    settled = settled && state.settled();
+    settled &= state->settled();
+    matched |= state++->matched;
   }
-  if (settled || (windows_.size() >= kCrowd && is_decided())) {
-    conclude(window);
-  } else {
+  if (!settled && (windows_.size() < kCrowd || !is_decided())) {
     keep(window);
+    return;
   }
+  if (matched && !has_prohibited_) {
+    ++counts_.pass;
+  } else {
+    conclude(window);
+  }
+  state = states_.data();
+  for (CaseSearch& searched : cases_) searched.conclude(*state++);
+}
+
+void Judge::advance_after_until(CaseSearch& searched, CaseState& state, const Window& window) {
+  if (!scope_.closer.closed() && !search().end()) return;
+  starts_.clear();
+  for (const Closer& closer : until_->closers()) starts_.push_back(closer.bindings);
+  if (starts_.empty()) starts_.push_back(window.bindings);
+  searched.advance(state, starts_, scope_);
 }
 
 bool Judge::is_decided() const {
@@ -181,7 +197,7 @@ void Judge::conclude(const Window& window) {
     ++(ruled.verdict == Verdict::Fail ? counts_.fail : counts_.pending);
     report(window, ruled);
   }
-  for (std::size_t i = 0; i < cases_.size(); ++i) cases_[i].conclude(states_[i]);
+  
 }
 
 Check Judge::result(const TraceFacts& trace) {

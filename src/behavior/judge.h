@@ -1,7 +1,7 @@
 // Judges the windows of one behavior in one region.
 #pragma once
 
-#include <deque>
+
 #include <optional>
 #include <vector>
 
@@ -26,7 +26,8 @@ class Judge final : public Matcher {
   };
 
   std::size_t advance() override;
-  void judge(Window window);
+  void judge(const Window& window);
+  void advance_after_until(CaseSearch& searched, CaseState& state, const Window& window);
   void find_bounds(const Window& window);
   void close_at(Bound& bound, const Event* known, const Event* after, const Window& window);
   bool is_decided() const;
@@ -39,9 +40,10 @@ class Judge final : public Matcher {
   Findings findings_;
   std::optional<Triggers> triggers_;
   std::optional<UntilSearch> until_;
-  std::deque<CaseSearch> cases_;
+  std::vector<CaseSearch> cases_;
   std::vector<Window> windows_;
   std::vector<Window> resumed_;
+  bool has_prohibited_ = false;
   Counts counts_;
   std::size_t open_tasks_ = 0;
   Position occurrences_floor_ = Position::End;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/limits.h"
+
 #include "base/text.h"
 
 namespace abide {
@@ -21,8 +21,7 @@ void Matcher::sweep(Mark now, std::optional<Time> end) {
   }
 }
 
-void check_open(std::size_t count) {
-  if (count <= limits::kOpenWaits) return;
+void refuse_open() {
   throw Error(
       fmt::format("more than {} windows and partial matches are open at once", grouped(limits::kOpenWaits)),
       {}, "bound its links by WITHIN, close its windows by `until`, or split the trace by --segment-by");

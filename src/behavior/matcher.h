@@ -9,13 +9,17 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.h"
 #include "behavior/search.h"
 #include "trace/facts.h"
 
 namespace abide {
 
+[[noreturn]] void refuse_open();
 // Throws if that many windows or searches are too many to hold.
-void check_open(std::size_t count);
+inline void check_open(std::size_t count) {
+  if (count > limits::kOpenWaits) refuse_open();
+}
 
 class Matcher {
  public:

@@ -20,14 +20,18 @@ Monitor::Monitor(std::vector<Matcher*> matchers, const Region& region, bool eage
       least_(std::max<std::size_t>(kBatch / std::max<std::size_t>(matchers_.size(), 1), 64)) {}
 
 void Monitor::push(std::span<const Event> events) {
-  for (const Event& event : events) {
-    router_.route(event);
-    if (!streams_ || (static_cast<std::uint64_t>(event.position) % kStride != 0 && !eager_)) continue;
+  const std::uint64_t stride = eager_ ? 1 : kStride;
+  while (!events.empty()) {
+    const std::uint64_t to_stride = stride - (static_cast<std::uint64_t>(now_.position) % stride);
+    const std::span<const Event> slice = events.first(std::min<std::size_t>(to_stride, events.size()));
+    router_.route(slice);
+    now_ = Mark::at(&slice.back());
+    events = events.subspan(slice.size());
+    if (!streams_ || slice.size() < to_stride) continue;
     for (Matcher* matcher : matchers_) {
-      if (eager_ || matcher->is_due(least_)) matcher->sweep(Mark::at(&event), std::nullopt);
+      if (eager_ || matcher->is_due(least_)) matcher->sweep(now_, std::nullopt);
     }
   }
-  if (!events.empty()) now_ = Mark::at(&events.back());
 }
 
 void Monitor::finish(Time end) {

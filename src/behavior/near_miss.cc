@@ -36,7 +36,7 @@ NearMiss Search::near_miss(const Step& step, Position searched, const Bound& bou
     if (same_keys != near.same_keys ? same_keys : nearer) near = {event, same_keys};
   };
   for (EventIndex* list : {&store_.fitting(step.selector), &store_.rejected(step.selector)}) {
-    const Candidates found = candidates(step, *list);
+    const Candidates found = candidates(selector, *list);
     offer(nearest(found.entries, step, searched, [&](const auto& entry) { return entry.hash == found.hash; }),
           true);
     if (final) offer(nearest(list->all(), step, searched, [](const auto&) { return true; }), false);
@@ -47,10 +47,11 @@ NearMiss Search::near_miss(const Step& step, Position searched, const Bound& bou
 const Event* Search::out_of_bounds(const Miss& miss, Bindings bindings) {
   const Step& step = *miss.step;
   std::copy_n(bindings, plan_.slots, slots_.begin());
-  const Candidates found = candidates(step, store_.fitting(step.selector));
+  const Selector& selector = plan_.selectors[step.selector];
+  const Candidates found = candidates(selector, store_.fitting(step.selector));
 
   return nearest(found.entries, step, miss.searched,
-                 [&](const auto& entry) { return entry.hash == found.hash && fits(step, entry.item); });
+                 [&](const auto& entry) { return entry.hash == found.hash && fits(selector, entry.item); });
 }
 
 }  // namespace abide

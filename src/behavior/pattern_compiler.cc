@@ -29,6 +29,10 @@ void file_condition(Selector& selector, Expr condition) {
   if (condition.op == Op::Equal && reads_self(sides[1])) std::swap(sides[0], sides[1]);
   const bool is_key =
       condition.op == Op::Equal && reads_self(sides[0]) && !reads_labels(sides[0]) && !reads_self(sides[1]);
+  if (is_key) {
+    selector.own_keys.push_back(sides[0]);
+    selector.wanted_keys.push_back(sides[1]);
+  }
   const auto place = is_key ? selector.relative.begin() + static_cast<std::ptrdiff_t>(selector.keys++)
                             : selector.relative.end();
   selector.relative.insert(place, std::move(condition));

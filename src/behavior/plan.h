@@ -24,6 +24,8 @@ struct Selector {
   std::vector<Expr> fixed;     // conditions on the event alone
   std::vector<Expr> relative;  // on labels too. The first `keys` are equalities with the event's side first
   std::size_t keys = 0;
+  std::vector<Expr> own_keys;  // the two sides of those
+  std::vector<Expr> wanted_keys;
   Span names_span;
   bool needs_time = false;
   bool explained = false;  // a failure to find it is explained, so near misses are kept

@@ -112,13 +112,13 @@ const std::vector<Router::Group*>& Router::find_groups(std::string_view key, con
   if (target.matcher->error()) return;
   try {
     const bool fits = all_hold(target.selector->fixed, {&event});
-    if (fits || target.keeps_rejects) target.matcher->store().admit(target.id, event, fits);
+    if (fits || target.keeps_rejects) target.matcher->store().admit(target.id, *target.selector, event, fits);
   } catch (const Error& error) {
     target.matcher->fail(error.diagnostic());
   }
 }
 
-void Router::route(const Event& event) {
+[[gnu::always_inline]] inline void Router::route(const Event& event) {
   std::string_view key = event[FieldId::Name].text();
   if (reads_timelines_) key = key_.assign(key).append(1, '\0').append(event[FieldId::Timeline].text());
   const std::vector<Group*>* known = routes_.find(key);
@@ -131,6 +131,10 @@ void Router::route(const Event& event) {
       for (const Target& target : found->second) deliver(target, event);
     }
   }
+}
+
+void Router::route(std::span<const Event> events) {
+  for (const Event& event : events) route(event);
 }
 
 }  // namespace abide

@@ -22,7 +22,7 @@ class Router {
  public:
   explicit Router(std::span<Matcher* const> matchers);
 
-  void route(const Event& event);
+  void route(std::span<const Event> events);
 
   const Census& census(const Selector& selector) const;
   // The first names and timelines met.
@@ -48,6 +48,7 @@ class Router {
     Census census;
   };
 
+  void route(const Event& event);
   Group& group_of(const Selector& selector);
   static void build_dispatches(Group& group);
   const std::vector<Group*>& find_groups(std::string_view key, const Event& event);

@@ -43,10 +43,11 @@ Search::Search(const Plan& plan, const Region& region, Store& store)
     : plan_(plan), region_(region), store_(store), slots_(plan.slots + 1) {}
 
 Flow Search::run(const Task& task, const Scope& scope, Goal& goal) {
-  for (std::size_t i = 0; i < plan_.slots; ++i)
-    slots_[i] = task.bindings != nullptr ? task.bindings[i] : nullptr;
+  const Event** const slots = slots_.data();
+  for (std::size_t i = 0; i < plan_.slots; ++i) slots[i] = task.bindings != nullptr ? task.bindings[i] : nullptr;
   scope_ = &scope;
   goal_ = &goal;
+  if (task.step->is_forward_link() && slots[task.step->from] != nullptr) return forward(*task.step, task.searched, task.near);
   return step(*task.step, task.searched, task.near);
 }
 
@@ -83,7 +84,7 @@ Flow Search::step(const Step& step, Position searched, NearMiss near) {
   return holds != step.link.negated ? this->step(*step.next) : stop({&step, Ending::False});
 }
 
-Flow Search::bind(const Step& step, const Event* event) {
+[[gnu::always_inline]] inline Flow Search::bind(const Step& step, const Event* event) {
   slots_[step.to] = event;
   const Flow flow =
       step.next->kind == Step::Kind::Accept ? goal_->accept(slots_.data()) : this->step(*step.next);
@@ -94,17 +95,6 @@ Flow Search::bind(const Step& step, const Event* event) {
 Flow Search::stop(const Miss& miss) {
   goal_->stop(miss, slots_.data());
   return Flow::Go;
-}
-
-Search::Candidates Search::candidates(const Step& step, EventIndex& list) const {
-  const Selector& selector = plan_.selectors[step.selector];
-  const auto hash = key_hash(std::span(selector.relative).first(selector.keys), {nullptr, slots_.data()},
-                             [](const Expr& key) -> const Expr& { return key.operands[1]; });
-  return hash ? Candidates{list.bucket(*hash), *hash} : Candidates{};
-}
-
-bool Search::fits(const Step& step, const Event* event) const {
-  return all_hold(plan_.selectors[step.selector].relative, {event, slots_.data()});
 }
 
 bool Search::linked(const syntax::Link& link, const Event& cursor, const Event& other) const {
@@ -163,10 +153,11 @@ Flow Search::scan(const Step& step, Position searched, NearMiss near) {
     return std::ranges::all_of(scope_->after,
                                [&](const Event* start) { return region_.precedes(*start, *event); });
   };
-  const Candidates found = candidates(step, store_.fitting(step.selector));
+  const Selector& selector = plan_.selectors[step.selector];
+  const Candidates found = candidates(selector, store_.fitting(step.selector));
   for (const auto& [hash, position, event] : EventIndex::after(found.entries, searched)) {
     if (position > bound.visible.position) break;
-    if (hash != found.hash || !fits(step, event)) continue;
+    if (hash != found.hash || !fits(selector, event)) continue;
     if (region_.causality != nullptr && (!follows_start(event) || cut_off(bound, *event))) continue;
     const Flow flow = bind(step, event);
     if (flow == Flow::Stop || (flow == Flow::NextStart && first_event(slots_.data(), step.to) != nullptr))
@@ -175,56 +166,59 @@ Flow Search::scan(const Step& step, Position searched, NearMiss near) {
   return wait(step, bound, searched, near);
 }
 
+// In time order the loops below already see to this. `first` is where this link's events start in `nearest_`.
+bool Search::is_nearest(const Step& step, const Event& event, std::size_t first) const {
+  const bool forward = step.is_forward_link();
+  const auto is_nearer = [&](const Event* other) { return forward ? region_.precedes(*other, event) : region_.precedes(event, *other); };
+  return std::ranges::none_of(std::span(nearest_).subspan(first), is_nearer) && linked(step.link, *slots_[step.from], event) &&
+         !cut_off(bound_of(step), event);
+}
+
 Flow Search::forward(const Step& step, Position searched, NearMiss near) {
   const Event& cursor = *slots_[step.from];
-  const Bound& bound = bound_of(step);
-  const Time last = region_.order == Order::Time ? deadline_of(step, &cursor) : Time::max();
+  const Bound& bound = step.cutoff == Cutoff::Closer ? scope_->closer : bound_of(step);
+  const bool by_time = region_.order == Order::Time && cursor.timed();
+  const Time last = by_time ? deadline_of(step, &cursor) : Time::max();
+  const std::size_t first = nearest_.size();
   searched = std::max(searched, cursor.position);
-  const Candidates found = candidates(step, store_.fitting(step.selector));
-  Events nearest;
-  for (const auto& [hash, position, event] : EventIndex::after(found.entries, searched)) {
+  const Selector& selector = plan_.selectors[step.selector];
+  const Candidates found = candidates(selector, store_.fitting(step.selector));
+  for (const auto& [hash, position, event] : EventIndex::roughly_after(found.entries, searched)) {
+    if (hash != found.hash || position <= searched) continue;
     if (position > bound.visible.position || event->time > last) break;
-    const auto is_nearer = [&, later = event](const Event* other) {
-      return region_.precedes(*other, *later);
-    };
-    if (hash != found.hash || std::ranges::any_of(nearest, is_nearer)) continue;
-    if (!linked(step.link, cursor, *event) || cut_off(bound, *event) || !fits(step, event)) continue;
+    if ((!by_time && !is_nearest(step, *event, first)) || !fits(selector, event)) continue;
     if (step.link.negated) return stop({&step, Ending::Forbidden, searched, {event}});
     if (region_.causality == nullptr) return bind(step, event);
-    nearest.push_back(event);
+    nearest_.push_back(event);
   }
-  return nearest.empty() ? wait(step, bound, searched, near) : follow(step, nearest);
+  return nearest_.size() == first ? wait(step, bound, searched, near) : follow(step, first);
 }
 
 Flow Search::backward(const Step& step) {
   const Event& cursor = *slots_[step.from];
-  const bool by_time = region_.order == Order::Time && step.link.within;
-  const Time first = by_time ? shifted(cursor.time, -*step.link.within) : Time::min();
-  const Candidates found = candidates(step, store_.fitting(step.selector));
-  Events nearest;
-  for (const auto& [hash, position, event] :
-       std::views::reverse(EventIndex::before(found.entries, cursor.position))) {
-    if (event->time < first) break;
-    const auto is_nearer = [&, earlier = event](const Event* other) {
-      return region_.precedes(*earlier, *other);
-    };
-    if (hash != found.hash || std::ranges::any_of(nearest, is_nearer)) continue;
-    if (!linked(step.link, cursor, *event) || !fits(step, event)) continue;
+  const bool by_time = region_.order == Order::Time && cursor.timed();
+  const Time oldest = by_time && step.link.within ? shifted(cursor.time, -*step.link.within) : Time::min();
+  const std::size_t first = nearest_.size();
+  const Selector& selector = plan_.selectors[step.selector];
+  const Candidates found = candidates(selector, store_.fitting(step.selector));
+  for (const auto& [hash, position, event] : std::views::reverse(EventIndex::before(found.entries, cursor.position))) {
+    if (hash != found.hash) continue;
+    if (event->time < oldest) break;
+    if ((!by_time && !is_nearest(step, *event, first)) || !fits(selector, event)) continue;
     if (step.link.negated) return stop({&step, Ending::Forbidden, cursor.position, {event}});
     if (region_.causality == nullptr) return bind(step, event);
-    nearest.push_back(event);
+    nearest_.push_back(event);
   }
-  if (!nearest.empty()) return follow(step, nearest);
+  if (nearest_.size() > first) return follow(step, first);
   if (step.link.negated) return this->step(*step.next);
-  return stop({&step, Ending::Nothing, cursor.position,
-               scope_->explain ? near_miss(step, cursor.position, open_, {}, true) : NearMiss{}});
+  return stop({&step, Ending::Nothing, cursor.position, scope_->explain ? near_miss(step, cursor.position, open_, {}, true) : NearMiss{}});
 }
 
-Flow Search::follow(const Step& step, const Events& nearest) {
-  for (const Event* event : nearest) {
-    if (const Flow flow = bind(step, event); flow != Flow::Go) return flow;
-  }
-  return Flow::Go;
+Flow Search::follow(const Step& step, std::size_t first) {
+  Flow flow = Flow::Go;
+  for (std::size_t i = first; i < nearest_.size() && flow == Flow::Go; ++i) flow = bind(step, nearest_[i]);
+  nearest_.resize(first);
+  return flow;
 }
 
 // A negated pattern that is still open is searched afresh in the next sweep, as one task.

@@ -5,7 +5,7 @@
 // search asks only whether one event precedes another, and whether a wait is over.
 #pragma once
 
-#include <absl/container/inlined_vector.h>
+
 
 #include <cstdint>
 #include <span>
@@ -16,7 +16,7 @@
 
 namespace abide {
 
-using Events = absl::InlinedVector<const Event*, 2>;
+using Events = std::vector<const Event*>;
 
 // How far a forward search may look.
 struct Bound {
@@ -28,7 +28,7 @@ struct Bound {
 
 // The window in which a search runs.
 struct Scope {
-  Events after;  // a chain starts after all of these
+  std::span<const Event* const> after;  // a chain starts after all of these
   Bound closer;
   Bound next;  // for chains from a closer
   bool explain = false;
@@ -102,7 +102,7 @@ class Search {
   // The events that may fit a step's selector.
   struct Candidates {
     EventIndex::Entries entries;
-    std::uint64_t hash = 0;
+    Hash hash = 0;
   };
   class Probe;
 
@@ -111,13 +111,19 @@ class Search {
   Flow forward(const Step& step, Position searched, NearMiss near);
   Flow backward(const Step& step);
   Flow absent(const Step& step);
-  Flow follow(const Step& step, const Events& nearest);
+  bool is_nearest(const Step& step, const Event& event, std::size_t first) const;
+  Flow follow(const Step& step, std::size_t first);
   Flow bind(const Step& step, const Event* event);
   Flow stop(const Miss& miss);
   Flow wait(const Step& step, const Bound& bound, Position searched, NearMiss near);
 
-  Candidates candidates(const Step& step, EventIndex& list) const;
-  bool fits(const Step& step, const Event* event) const;
+  [[gnu::always_inline]] Candidates candidates(const Selector& selector, EventIndex& list) const {
+    const Hash hash = key_hash(selector.wanted_keys, {nullptr, slots_.data()});
+    return hash != 0 ? Candidates{list.bucket(hash), hash} : Candidates{};
+  }
+  [[gnu::always_inline]] bool fits(const Selector& selector, const Event* event) const {
+    return all_hold(selector.relative, {event, slots_.data()});
+  }
   bool linked(const syntax::Link& link, const Event& cursor, const Event& other) const;
   bool cut_off(const Bound& bound, const Event& event) const;
   const Bound& bound_of(const Step& step) const;
@@ -130,6 +136,7 @@ class Search {
   Bound open_;
   std::optional<Time> end_;
   std::vector<const Event*> slots_;
+  Events nearest_;  // in causal order, the events that the links on the way here lead to
   const Scope* scope_ = nullptr;
   Goal* goal_ = nullptr;
 };

@@ -5,16 +5,12 @@
 namespace abide {
 namespace {
 
-std::span<const Expr> keys_of(const Selector& selector) {
-  return std::span(selector.relative).first(selector.keys);
-}
-
 // Stricter than equality, for "7" and "007" both equal 7 and neither can stand in for the other.
 bool same_keys(const Selector& selector, const Event* a, const Event* b) {
-  return std::ranges::all_of(keys_of(selector), [&](const Expr& key) {
-    const Value x = evaluate(key.operands[0], {a});
-    const Value y = evaluate(key.operands[0], {b});
-    return x.kind() == y.kind() && equal(x, y) == true;
+  return std::ranges::all_of(selector.own_keys, [&](const Expr& key) {
+    const Value x = value_of(key, {a});
+    const Value y = value_of(key, {b});
+    return x.kind() == y.kind() && equal(x, y).is_true();
   });
 }
 
@@ -23,36 +19,11 @@ bool same_keys(const Selector& selector, const Event* a, const Event* b) {
 Store::Store(const Plan& plan, Order order) : plan_(plan), order_(order) {
   for (const Selector& selector : plan.selectors)
     lists_.push_back({EventIndex(selector.keys > 0), EventIndex(selector.keys > 0)});
-  if (!plan.fields.empty()) wanted_.resize(static_cast<std::size_t>(plan.fields.back()) + 1);
+  wanted_.resize(plan.fields.empty() ? 1 : static_cast<std::size_t>(plan.fields.back()) + 2);
   for (const FieldId field : plan.fields) wanted_[static_cast<std::size_t>(field)] = 1;
 }
 
-const Event* Store::store(const Event& event, Arena& arena) const {
-  auto* stored = new (arena.allocate(sizeof(Stored))) Stored{event};
-  own_attributes(*stored, arena, [this](FieldId field) {
-    return static_cast<std::size_t>(field) < wanted_.size() && wanted_[static_cast<std::size_t>(field)] != 0;
-  });
-  return stored;
-}
-
-void Store::admit(SelectorId id, const Event& event, bool fits) {
-  const Selector& selector = plan_.selectors[id];
-  const auto hash =
-      key_hash(keys_of(selector), {&event}, [](const Expr& key) -> const Expr& { return key.operands[0]; });
-  fits = fits && hash && (event.timed() || !selector.needs_time);
-  if (!fits && !selector.explained) return;
-  if (latest_ == nullptr || latest_->position != event.position) latest_ = store(event, now_);
-  (fits ? lists_[id].fitting : lists_[id].rejected).add({hash.value_or(0), event.position, latest_});
-  ++admitted_;
-}
-
-const Event* Store::keep(const Event* event) {
-  if (event == nullptr) return nullptr;
-  const auto& stored =
-      static_cast<const Stored&>(*event);  // NOLINT(*-static-cast-downcast): all are made here
-  if (stored.kept == nullptr) stored.kept = store(*event, next_);
-  return stored.kept;
-}
+const Event* Store::move(const Stored& stored) { return stored.kept = store(stored, next_); }
 
 Bindings Store::keep(Bindings bindings) {
   if (bindings == nullptr) return nullptr;
@@ -65,7 +36,7 @@ void Store::trim(EventIndex& list, const Selector& selector, Mark floor, Duratio
   std::vector<Entry<const Event*>>& entries = list.edit();
   const bool timeless = reach == Duration::max() || order_ != Order::Time;
   const Time oldest = timeless ? Time::min() : shifted(floor.time, -reach);
-  absl::flat_hash_map<std::uint64_t, const Event*> later;
+  absl::flat_hash_map<Hash, const Event*> later;
   auto kept = entries.end();
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
     if (entry->position < floor.position) {
@@ -94,7 +65,7 @@ std::size_t Store::collect(Mark now) {
   std::swap(now_, next_);
   next_.clear();
   floor_ = {Position::End};
-  latest_ = nullptr;
+  
   admitted_ = 0;
   return remaining;
 }

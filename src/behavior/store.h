@@ -39,15 +39,13 @@ inline const Event* first_event(Bindings bindings, std::size_t slots) {
   return nullptr;
 }
 
-// The hash of the values that `side` picks from each expression. Nothing if one is undefined.
-template <class Side>
-std::optional<std::uint64_t> key_hash(std::span<const Expr> keys, const Frame& frame, Side side) {
-  std::uint64_t combined = 0;
+// The hash of the keys' values together, or 0 if one is undefined.
+[[gnu::always_inline]] inline Hash key_hash(const std::vector<Expr>& keys, const Frame& frame) {
+  Hash combined = 1;
   for (const Expr& key : keys) {
-    Value room;
-    const Value& value = value_of(side(key), frame, room);
-    if (!value.defined()) return std::nullopt;
-    combined = (combined * 0x9E3779B97F4A7C15) + hash(value);
+    const Hash own = hash_of(key, frame);
+    if (own == 0) return 0;
+    combined = &key == keys.data() ? own : to_hash((std::uint64_t{combined} << 32) | own);
   }
   return combined;
 }
@@ -57,7 +55,14 @@ class Store {
   Store(const Plan& plan, Order order);
 
   // An event that has the selector's names but does not `fit` is kept only to explain a failure.
-  void admit(SelectorId id, const Event& event, bool fits);
+  [[gnu::always_inline]] void admit(SelectorId id, const Selector& selector, const Event& event, bool fits) {
+    const Hash hash = key_hash(selector.own_keys, {&event});
+    fits = fits && hash != 0 && (event.timed() || !selector.needs_time);
+    if (!fits && !selector.explained) return;
+    if (std::exchange(latest_position_, event.position) != event.position) latest_ = store(event, now_);
+    (fits ? lists_[id].fitting : lists_[id].rejected).add(hash, event.position, latest_);
+    ++admitted_;
+  }
   EventIndex& fitting(SelectorId id) { return lists_[id].fitting; }
   EventIndex& rejected(SelectorId id) { return lists_[id].rejected; }
   std::size_t admitted() const { return admitted_; }
@@ -71,7 +76,11 @@ class Store {
   }
 
   // Each of these returns a copy that outlasts the sweep.
-  const Event* keep(const Event* event);
+  const Event* keep(const Event* event) {
+    if (event == nullptr) return nullptr;
+    const auto& stored = static_cast<const Stored&>(*event);  // NOLINT(*-static-cast-downcast): all are made here
+    return stored.kept != nullptr ? stored.kept : move(stored);
+  }
   Bindings keep(Bindings bindings);
   template <class T>
   std::span<T> keep_all(const std::vector<T>& items) {
@@ -105,16 +114,24 @@ class Store {
     for (std::size_t i = 0; i < items.size(); ++i) new (static_cast<void*>(copied + i)) T(items[i]);
     return {copied, items.size()};
   }
-  const Event* store(const Event& event, Arena& arena) const;
+  [[gnu::always_inline]] const Event* store(const Event& event, Arena& arena) const {
+    auto* stored = new (arena.allocate(sizeof(Stored))) Stored{event};
+    own_attributes(*stored, arena, [wanted = wanted_.data(), last = wanted_.size() - 1](FieldId field) {
+      return wanted[std::min(static_cast<std::size_t>(field), last)] != 0;
+    });
+    return stored;
+  }
+  const Event* move(const Stored& stored);
   void trim(EventIndex& list, const Selector& selector, Mark floor, Duration reach);
 
   const Plan& plan_;
   Order order_;
   std::vector<Lists> lists_;
-  std::vector<char> wanted_;  // by field
+  std::vector<char> wanted_;  // by field; the last stands for all later ones
   Arena now_;
   Arena next_;
   const Event* latest_ = nullptr;
+  Position latest_position_ = Position::Start;
   Mark floor_{Position::End};
   std::size_t admitted_ = 0;
 };

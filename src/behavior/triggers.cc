@@ -14,18 +14,16 @@ Triggers::Triggers(const Plan& plan, const Region& region, Store& store, Search&
 
 Flow Triggers::accept(Bindings bindings) {
   const Position opening = first_event(bindings, plan_.slots)->position;
-  const auto hash =
-      key_hash(plan_.per, {nullptr, bindings}, [](const Expr& key) -> const Expr& { return key; });
+  const Hash hash = key_hash(plan_.per, {nullptr, bindings});
   // Occurrences that lack a key equal no other, and are spread out so that they do not share a bucket.
-  known_.add(
-      {hash ? *hash : mix_hash(~static_cast<std::uint64_t>(opening)), opening, store_.snapshot(bindings)});
-  if (known_.all().size() % 4096 == 0) check_open(known_.all().size());
+  known_.add(hash != 0 ? hash : to_hash(~static_cast<std::uint64_t>(opening)), opening, store_.snapshot(bindings));
+  check_open(known_.all().size());
   return Flow::Go;
 }
 
 std::span<const Entry<Bindings>> Triggers::advance() {
   const auto old = static_cast<std::ptrdiff_t>(known_.all().size());
-  for (const Entry<Bindings>& occurrence : held_) known_.add(occurrence);
+  for (const auto& [hash, position, bindings] : held_) known_.add(hash, position, bindings);
   held_.clear();
   RegionSearch::advance();
   frontier_ = search_.now();
@@ -45,15 +43,12 @@ std::span<const Entry<Bindings>> Triggers::advance() {
 
 bool Triggers::same_keys(Bindings a, Bindings b) const {
   return std::ranges::all_of(plan_.per, [&](const Expr& key) {
-    Value left;
-    Value right;
-    return equal(value_of(key, {nullptr, a}, left), value_of(key, {nullptr, b}, right)) == true;
+    return equal(value_of(key, {nullptr, a}), value_of(key, {nullptr, b})).is_true();
   });
 }
 
-void Triggers::earliest_after(const Event& event, const Window& window, Events& found) {
-  for (const auto& [hash, position, bindings] :
-       Index<Bindings>::after(known_.bucket(window.key_hash), event.position)) {
+void Triggers::add_earliest(Index<Bindings>::Entries entries, const Event& event, const Window& window, Events& found) const {
+  for (const auto& [hash, position, bindings] : entries) {
     if (hash != window.key_hash || !same_keys(bindings, window.bindings)) continue;
     const Event* opening = first_event(bindings, plan_.slots);
     const auto is_nearer = [&](const Event* other) {

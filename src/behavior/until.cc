@@ -41,10 +41,11 @@ void UntilSearch::suspend(const Task& task, Mark /*visible*/) {
 void UntilSearch::advance(const Window& window, Bound& bound) {
   tasks_.clear();
   closers_.clear();
-  scope_.after.clear();
+  trigger_.clear();
   for (const Event* event : std::span(window.bindings, plan_.when->end_slot())) {
-    if (event != nullptr) scope_.after.push_back(event);
+    if (event != nullptr) trigger_.push_back(event);
   }
+  scope_.after = trigger_;
   if (window.until != nullptr) closers_.assign(window.until->closers.begin(), window.until->closers.end());
   tighten();
   if (window.until == nullptr) search_.run({plan_.until->root, window.bindings}, scope_, *this);

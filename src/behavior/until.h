@@ -33,6 +33,7 @@ class UntilSearch final : private Goal {
   Store& store_;
   Search& search_;
   Scope scope_;
+  Events trigger_;
   std::vector<Task> tasks_;
   std::vector<Closer> closers_;
 };

@@ -44,7 +44,7 @@ struct UntilState {
 struct Window {
   const Event* opening = nullptr;  // null in a global behavior
   Bindings bindings = nullptr;
-  std::uint64_t key_hash = 0;
+  Hash key_hash = 0;
   const Event* closer = nullptr;
   const Event* next = nullptr;  // the first occurrence after the closer
   const UntilState* until = nullptr;

@@ -17,7 +17,7 @@ Value connect(const Expr& expr, const Frame& frame) {
   return defined ? Value::boolean(!decisive) : Value();
 }
 
-Value compare(const Expr& expr, const Value& left, const Value& right) {
+Value compare(const Expr& expr, Value left, Value right) {
   const Value a = as_number(left);
   const Value b = as_number(right);
   if (mixes_units(a, b)) throw unit_error(expr, expr.operands[a.is_time() ? 1 : 0]);
@@ -32,7 +32,7 @@ Value compare(const Expr& expr, const Value& left, const Value& right) {
   }
 }
 
-Value unary(const Expr& expr, const Value& operand) {
+Value unary(const Expr& expr, Value operand) {
   switch (expr.op) {
     case Op::Exists: return Value::boolean(operand.defined());
     case Op::Not: {
@@ -47,12 +47,12 @@ Value unary(const Expr& expr, const Value& operand) {
   }
 }
 
-Value binary(const Expr& expr, const Value& left, const Value& right) {
+Value binary(const Expr& expr, Value left, Value right) {
   if (expr.op == Op::FirstDefined) return left.defined() ? left : right;
   if (is_ordering(expr.op)) return compare(expr, left, right);
   if (is_arithmetic(expr.op)) return apply(expr.op, left, right);
-  const std::optional<bool> same = equal(left, right);
-  return same ? Value::boolean(*same == (expr.op == Op::Equal)) : Value();
+  const Value same = equal(left, right);
+  return same.defined() ? Value::boolean(same.is_true() == (expr.op == Op::Equal)) : same;
 }
 
 Value read(const Expr& leaf, const Event* event) {
@@ -69,11 +69,8 @@ Value evaluate(const Expr& expr, const Frame& frame) {
   if (expr.op == Op::Constant) return expr.constant;
   if (expr.op == Op::Aggregate) return frame.aggregates[expr.slot];
   if (expr.op == Op::And || expr.op == Op::Or) return connect(expr, frame);
-  Value first;
-  const Value& left = value_of(expr.operands[0], frame, first);
-  if (expr.operands.size() == 1) return unary(expr, left);
-  Value second;
-  return binary(expr, left, value_of(expr.operands[1], frame, second));
+  const Value left = value_of(expr.operands[0], frame);
+  return expr.operands.size() == 1 ? unary(expr, left) : binary(expr, left, value_of(expr.operands[1], frame));
 }
 
 Error unit_error(const Expr& ordering, const Expr& plain) {

@@ -59,24 +59,28 @@ Value evaluate(const Expr& expr, const Frame& frame);
 // The error for such an ordering, where `plain` is the operand without a unit.
 Error unit_error(const Expr& ordering, const Expr& plain);
 
-// Like `evaluate`, without a call or a copy for an attribute, which most operands are.
-inline const Value& value_of(const Expr& expr, const Frame& frame, Value& room) {
+// Like `evaluate`, without a call for an attribute, which most operands are.
+[[gnu::always_inline]] inline Value value_of(const Expr& expr, const Frame& frame) {
   if (expr.op == Op::Attribute) {
     const Event* event = frame.event(expr.slot);
-    return event != nullptr ? (*event)[expr.field] : Event::kAbsent;
+    return event != nullptr ? (*event)[expr.field] : Value();
   }
-  return expr.op == Op::Constant ? expr.constant : room = evaluate(expr, frame);
+  return expr.op == Op::Constant ? expr.constant : evaluate(expr, frame);
 }
 
-inline bool holds(const Expr& condition, const Frame& frame) {
+[[gnu::always_inline]] inline Hash hash_of(const Expr& expr, const Frame& frame) {
+  if (expr.op != Op::Attribute) return hash(evaluate(expr, frame));
+  const Event* event = frame.event(expr.slot);
+  const Cell* cell = event != nullptr ? event->find(expr.field) : nullptr;
+  return cell != nullptr ? cell->hash() : 0;
+}
+
+[[gnu::always_inline]] inline bool holds(const Expr& condition, const Frame& frame) {
   if (condition.op != Op::Equal) return as_boolean(evaluate(condition, frame)).is_true();
-  Value left;
-  Value right;
-  return equal(value_of(condition.operands[0], frame, left), value_of(condition.operands[1], frame, right)) ==
-         true;
+  return equal(value_of(condition.operands[0], frame), value_of(condition.operands[1], frame)).is_true();
 }
 
-inline bool all_hold(const std::vector<Expr>& conditions, const Frame& frame) {
+[[gnu::always_inline]] inline bool all_hold(const std::vector<Expr>& conditions, const Frame& frame) {
   for (const Expr& condition : conditions) {  // NOLINT(readability-use-anyofallof): not inlined as all_of
     if (!holds(condition, frame)) return false;
   }

@@ -9,12 +9,12 @@ constexpr int kBits = 127;
 
 Value finite(long double number, bool is_time) {
   if (is_time)
-    return std::abs(number) < 0x1p126L ? Value::time(static_cast<Int128>(std::round(number))) : Value();
+    return std::abs(number) < 0x1p119L ? Value::time(static_cast<Int128>(std::round(number))) : Value();
   const auto real = static_cast<double>(number);
   return std::isfinite(real) ? Value::real(real) : Value();
 }
 
-bool gives_time(Op op, const Value& a, const Value& b) {
+bool gives_time(Op op, Value a, Value b) {
   if (op == Op::Multiply) return a.is_time() != b.is_time();
   if (op == Op::Divide) return a.is_time() && !b.is_time();
   return a.is_time() || b.is_time();
@@ -42,8 +42,8 @@ std::optional<Int128> exactly(Op op, Int128 a, Int128 b) {
 
 // Plain numbers round as doubles do, and times need the 64 bits of a long double.
 template <class Real>
-Real roughly(Op op, const Value& left, const Value& right) {
-  const auto real = [](const Value& x) {
+Real roughly(Op op, Value left, Value right) {
+  const auto real = [](Value x) {
     return x.is_whole() ? static_cast<Real>(x.whole()) : Real{x.real()};
   };
   switch (op) {
@@ -55,16 +55,16 @@ Real roughly(Op op, const Value& left, const Value& right) {
 }
 
 // Spreadsheets write whole numbers as "12.0".
-Value as_whole(const Value& number) {
+Value as_whole(Value number) {
   if (number.is_whole()) return number;
   const double real = number.real();
-  return real == std::trunc(real) && std::abs(real) < 0x1p126 ? Value::integer(static_cast<Int128>(real))
+  return real == std::trunc(real) && std::abs(real) < 0x1p119 ? Value::integer(static_cast<Int128>(real))
                                                               : Value();
 }
 
 }  // namespace
 
-Value apply(Op op, const Value& left, const Value& right) {
+Value apply(Op op, Value left, Value right) {
   Value a = as_number(left);
   Value b = as_number(right);
   if (!a.defined() || !b.defined()) return {};
@@ -75,7 +75,7 @@ Value apply(Op op, const Value& left, const Value& right) {
   }
   const bool is_time = gives_time(op, a, b);
   if (a.is_whole() && b.is_whole()) {
-    if (const auto result = exactly(op, a.whole(), b.whole())) {
+    if (const auto result = exactly(op, a.whole(), b.whole()); result && Value::fits(*result)) {
       return is_time ? Value::time(*result) : Value::integer(*result);
     }
   }
@@ -83,7 +83,7 @@ Value apply(Op op, const Value& left, const Value& right) {
   return finite(is_time ? roughly<long double>(op, a, b) : roughly<double>(op, a, b), is_time);
 }
 
-Value apply(Op op, const Value& operand) {
+Value apply(Op op, Value operand) {
   const Value number = as_number(operand);
   if (!number.defined()) return {};
   switch (op) {
@@ -94,15 +94,17 @@ Value apply(Op op, const Value& operand) {
   }
 }
 
-std::partial_ordering order(const Value& left, const Value& right) {
+std::partial_ordering order(Value left, Value right) {
   const Value a = as_number(left);
   const Value b = as_number(right);
   if (a.defined() && b.defined()) return compare_numbers(a, b);
   if (left.is_text() && right.is_text()) return left.text() <=> right.text();
+  const auto is_text = [](Value value) { return value.is_text() || value.kind() == Value::Kind::Numeral; };
+  if (is_text(left) && is_text(right)) return to_string(left) <=> to_string(right);
   return std::partial_ordering::unordered;
 }
 
-bool mixes_units(const Value& left, const Value& right) {
+bool mixes_units(Value left, Value right) {
   if (!left.is_number() || !right.is_number() || left.is_time() == right.is_time()) return false;
   return (left.is_time() ? right : left).real() != 0;
 }

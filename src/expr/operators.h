@@ -47,13 +47,13 @@ inline bool is_ordering(Op op) { return op >= Op::Less && op <= Op::GreaterEqual
 inline bool is_arithmetic(Op op) { return op >= Op::Add; }
 
 // For Add to ShiftRight. Whole numbers and times stay exact, and `/` is real division.
-Value apply(Op op, const Value& left, const Value& right);
+Value apply(Op op, Value left, Value right);
 // For Negate to Sqrt.
-Value apply(Op op, const Value& operand);
+Value apply(Op op, Value operand);
 
 // By value if both are or spell numbers, as text if both are other text, and else unordered.
-std::partial_ordering order(const Value& left, const Value& right);
+std::partial_ordering order(Value left, Value right);
 // Whether ordering the two would set nanoseconds against some other unit.
-bool mixes_units(const Value& left, const Value& right);
+bool mixes_units(Value left, Value right);
 
 }  // namespace abide

@@ -23,20 +23,21 @@ bool starts_cell(std::string_view text, std::size_t at, char separator) {
 
 }  // namespace
 
-std::string_view CsvCursor::quoted_cell() {
-  const std::string_view rest(at_, end_);
+CsvCursor::Quoted CsvCursor::read_quoted(const char* open) {
+  const std::string_view rest(open, end_);
   const std::size_t close = closing_quote(rest, 0);
   if (close == kNone) throw Error("a quote is never closed");
   const std::string_view cell = rest.substr(1, close - 1);
-  at_ += close + 1;
-  if (!plain_cell().empty())
-    throw Error("text follows a closing quote", {}, "inside quotes, write a quote twice");
-  lines_ += static_cast<std::uint64_t>(std::ranges::count(cell, '\n'));
-  if (!cell.contains('"')) return cell;
+  if (cell.contains('\n')) lines_ += static_cast<std::uint64_t>(std::ranges::count(cell, '\n'));
+  if (!cell.contains('"')) return {cell, cell.end() + 1};
   char* const plain = static_cast<char*>(arena_.allocate(cell.size()));
   char* next = plain;
   for (std::size_t i = 0; i < cell.size(); i += cell[i] == '"' ? 2 : 1) *next++ = cell[i];
-  return {plain, next};
+  return {{plain, next}, cell.end() + 1};
+}
+
+void CsvCursor::refuse_text_after_quote() {
+  throw Error("text follows a closing quote", {}, "inside quotes, write a quote twice");
 }
 
 std::size_t whole_csv_rows(std::string_view text, char separator) {

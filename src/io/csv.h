@@ -4,12 +4,12 @@
 // around an unquoted cell are not part of it.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <string_view>
 
 #include "base/arena.h"
-#include "base/digits.h"
+#include "base/byte_mask.h"
+#include "base/text.h"
 
 namespace abide {
 
@@ -17,7 +17,7 @@ class CsvCursor {
  public:
   // Cells with doubled quotes are rewritten into `arena`.
   CsvCursor(std::string_view text, char separator, Arena& arena)
-      : at_(text.begin()), end_(text.end()), separator_(separator), arena_(arena) {}
+      : at_(text.begin()), end_(text.end()), stops_(at_, end_, separator, '\n'), arena_(arena) {}
 
   bool done() const { return at_ == end_; }
   const char* position() const { return at_; }
@@ -26,47 +26,44 @@ class CsvCursor {
 
   // Calls `visit(column, cell)` for each cell of the next row, and returns their number.
   template <class Visit>
-  std::size_t read_row(Visit visit) {
+  [[gnu::always_inline]] std::size_t read_row(Visit visit) {
+    const char* at = at_;
     for (std::size_t column = 0;; ++column) {
-      while (at_ != end_ && *at_ == ' ') ++at_;
-      visit(column, at_ != end_ && *at_ == '"' ? quoted_cell() : plain_cell());
-      if (at_ == end_) return column + 1;
-      if (*at_++ == '\n') {
-        ++lines_;
+      const char* stop = stops_.next();
+      std::string_view cell(at, stop);
+      // Quotes and blanks sort before `#`.
+      if (at != stop && (*at < '#' || stop[-1] < '#')) cell = unusual_cell(cell, stop);
+      visit(column, cell);
+      if (stop == end_ || *stop == '\n') {
+        at_ = stop + (stop != end_ ? 1 : 0);
+        lines_ += stop != end_ ? 1 : 0;
         return column + 1;
       }
+      at = stop + 1;
     }
   }
 
  private:
-  std::string_view plain_cell() {
-    const char* begin = at_;
-    at_ = find_cell_end();
-    const char* end = at_;
-    while (end != begin && is_blank(end[-1])) --end;
-    return {begin, end};
+  // A quoted cell may reach past `stop`, and then moves it.
+  [[gnu::always_inline]] std::string_view unusual_cell(std::string_view cell, const char*& stop) {
+    cell = trim(cell);
+    if (!cell.starts_with('"')) return cell;
+    const Quoted quoted = read_quoted(cell.data());
+    while (stop < quoted.end) stop = stops_.next();
+    if (!trim({quoted.end, stop}).empty()) refuse_text_after_quote();
+    return quoted.text;
   }
 
-  // Tests eight bytes at a step; the lowest flagged byte of a word is never a false alarm.
-  const char* find_cell_end() const {
-    constexpr std::uint64_t kOnes = 0x0101010101010101;
-    const char* at = at_;
-    for (; end_ - at >= 8; at += 8) {
-      const std::uint64_t separators = load_word(at) ^ (kOnes * static_cast<unsigned char>(separator_));
-      const std::uint64_t breaks = load_word(at) ^ (kOnes * '\n');
-      const std::uint64_t found =
-          (((separators - kOnes) & ~separators) | ((breaks - kOnes) & ~breaks)) & (kOnes << 7);
-      if (found != 0) return at + (std::countr_zero(found) / 8);
-    }
-    while (at != end_ && *at != separator_ && *at != '\n') ++at;
-    return at;
-  }
-
-  std::string_view quoted_cell();
+  struct Quoted {
+    std::string_view text;
+    const char* end = nullptr;
+  };
+  Quoted read_quoted(const char* open);
+  [[noreturn]] static void refuse_text_after_quote();
 
   const char* at_;
   const char* end_;
-  char separator_;
+  ByteFinder stops_;
   Arena& arena_;
   std::uint64_t lines_ = 0;
 };

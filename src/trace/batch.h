@@ -30,8 +30,7 @@ struct Chunk {
 struct Batch {
   Chunk chunk;
   std::vector<Event> events;
-  std::vector<Cell> cells;
-  Arena arena;  // for text that is not in the chunk as it stands
+  Arena arena;  // for the events' cells, and for text that is not in the chunk as it stands
   std::uint64_t lines = 0;
   std::uint64_t named_keys_seen = 0;  // a bit for each of the layout's
   std::optional<Diagnostic> malformed;

@@ -13,7 +13,7 @@ constexpr std::size_t kLearnedKeys = 20'000;
 constexpr std::size_t kNamedKeys = 64;
 
 std::uint8_t rank(std::size_t index) {
-  return static_cast<std::uint8_t>(std::min<std::size_t>(index, Key::kNoRank - 1));
+  return static_cast<std::uint8_t>(std::min<std::size_t>(index, Key::kNoRank - 2));
 }
 
 }  // namespace
@@ -47,6 +47,11 @@ EventBuilder::EventBuilder(const Layout& layout, Projection& projection)
   if (!layout.segment_at.empty()) segment_at_.emplace(layout.segment_at, "--segment-at");
   if (layout.time_is_joined) time_parts_.resize(layout.time.size());
   has_specials_ = layout.time_is_joined || !extractors_.empty();
+  has_extras_ = projection.record || projection.fields.reads_timeline() || segment_at_;
+  for (const auto& entry : keys()) {
+    Key& key = entry->value;
+    key.has_role = key.is_special || std::min({key.time_rank, key.name_rank, key.timeline_rank}) != Key::kNoRank;
+  }
   for (std::size_t i = 0; projection.every_key && i < keys().size(); ++i) learn(keys()[i]->key);
 }
 
@@ -68,25 +73,27 @@ const Key* EventBuilder::learn(std::string_view key) {
 void EventBuilder::start(Batch& batch) {
   batch_ = &batch;
   batch.events.clear();
-  batch.cells.clear();
+  
   batch.arena.clear();
   batch.lines = batch.named_keys_seen = 0;
   batch.malformed.reset();
-  first_cell_ = 0;
+  first_cell_ = next_cell_ = end_cell_ = nullptr;
 }
 
-void EventBuilder::finish() {
-  const Cell* cells = batch_->cells.data();
-  for (Event& event : batch_->events) {
-    event.cells = cells;
-    cells += event.cell_count;
-  }
+// The cells of one record must be neighbours, so those that it has move along.
+void EventBuilder::grow_cells() {
+  const auto held = static_cast<std::size_t>(next_cell_ - first_cell_);
+  const std::size_t room = (2 * held) + 512;
+  auto* cells = static_cast<Cell*>(arena().allocate(room * sizeof(Cell)));
+  next_cell_ = std::uninitialized_copy(first_cell_, next_cell_, cells);
+  first_cell_ = cells;
+  end_cell_ = cells + room;
 }
 
-Value EventBuilder::typed(std::string_view text, Token token) const {
+Value EventBuilder::unusual_value(std::string_view text, Token token) const {
   if (token == Token::Boolean) return Value::boolean(text == "true");
   if (projection_.every_key) return Value::text(text);
-  const Value number = parse_number(text);
+  const Value number = exact_number(text);
   return number.defined() ? number : Value::real(std::strtod(std::string(text).c_str(), nullptr));
 }
 
@@ -110,46 +117,30 @@ void EventBuilder::apply_specials() {
       if (const Key* key = text ? find(group.name) : nullptr) add(*key, *text);
     }
   }
-  if (time_parts_.empty() || time_.text.empty()) return;
+  if (time_parts_.empty() || !time_.made()) return;
   std::string joined;
   for (const std::string_view part : time_parts_) joined.append(joined.empty() ? "" : " ").append(part);
   time_ = {arena().copy(joined), 0};
 }
 
-void EventBuilder::stamp(Event& event, bool terminated) {
-  if (const auto time = clock_->read(trim(time_.text))) {
-    event.time = *time;
-    event.stamp = Stamp::Own;
-  } else if (time_.rank == 0 && layout_.time_is_sure) {
-    const Diagnostic complaint = clock_->complaint(time_.text);
-    malformed(complaint.message, !terminated, complaint.help);
-  }
-}
-
-void EventBuilder::end(std::string_view record, bool terminated) {
-  if (has_specials_) apply_specials();
-  Event event;
-  if (!time_.text.empty()) stamp(event, terminated);
-  emit(event, name_.text.empty() ? "event" : name_.text, record);
+std::optional<Time> EventBuilder::unusual_time(bool terminated) {
+  if (const auto time = clock_->read(trim(time_.text))) return time;
+  if (time_.rank > 0 || !layout_.time_is_sure) return std::nullopt;
+  const Diagnostic complaint = clock_->complaint(time_.text);
+  malformed(complaint.message, !terminated, complaint.help);
 }
 
 void EventBuilder::end_unparsed(std::string_view record) {
   if (has_specials_) apply_specials();
-  Event event{.stamp = Stamp::Inherited};
-  emit(event, "unparsed", record);
+  emit(Time::min(), Stamp::Inherited, "unparsed", record);
 }
 
-void EventBuilder::emit(Event& event, std::string_view name, std::string_view record) {
+bool EventBuilder::add_extras(std::string_view record) {
   if (projection_.record) keep(*projection_.record, Value::text(record));
   if (projection_.fields.reads_timeline()) {
-    keep(FieldId::Timeline, Value::text(timeline_.text.empty() ? layout_.default_timeline : timeline_.text));
+    keep(FieldId::Timeline, Value::text(timeline_.made() ? timeline_.text : layout_.default_timeline));
   }
-  keep(FieldId::Name, Value::text(name));
-  event.line = line_;
-  event.starts_segment = segment_at_ && segment_at_->search(record);
-  event.cell_count = static_cast<std::uint32_t>(batch_->cells.size() - first_cell_);
-  first_cell_ = batch_->cells.size();
-  batch_->events.push_back(event);
+  return segment_at_ && segment_at_->search(record);
 }
 
 }  // namespace abide

@@ -32,6 +32,7 @@ struct Key {
   std::uint8_t name_rank = kNoRank;
   std::uint8_t timeline_rank = kNoRank;
   bool is_parent = false;  // some wanted key lies inside its object or array
+  bool has_role = false;  // beyond its field
   bool is_special = false;
   std::uint64_t named_bits = 0;
   std::vector<std::size_t> extracts;
@@ -44,7 +45,7 @@ class EventBuilder {
   EventBuilder(const Layout& layout, Projection& projection);
 
   // Nothing if no one wants the key.
-  const Key* find(std::string_view key) {
+  [[gnu::always_inline]] const Key* find(std::string_view key) {
     const Key* found = keys_.find(key);
     return found != nullptr || !projection_.every_key ? found : learn(key);
   }
@@ -53,18 +54,19 @@ class EventBuilder {
   Arena& arena() { return batch_->arena; }
 
   void start(Batch& batch);
-  void finish();
+  
 
   // `line` counts from 1 in the chunk. Beginning again drops the record that was not ended.
   void begin(std::uint64_t line) {
-    batch_->cells.resize(first_cell_);
+    next_cell_ = first_cell_;
     line_ = line;
-    time_ = name_ = timeline_ = {};
+    time_.rank = name_.rank = timeline_.rank = Choice::kNone;
     if (has_specials_) clear_specials();
   }
   // The text must last as long as the batch.
-  void add(const Key& key, std::string_view text, Token token = Token::Text) {
-    if (key.field) keep(*key.field, token == Token::Text ? Value::text(text) : typed(text, token));
+  [[gnu::always_inline]] void add(const Key& key, std::string_view text, Token token = Token::Text) {
+    if (key.field) keep(*key.field, token == Token::Text ? Value::untyped(text) : typed(text, token));
+    if (!key.has_role) return;
     time_.offer(key.time_rank, text);
     name_.offer(key.name_rank, text);
     timeline_.offer(key.timeline_rank, text);
@@ -75,15 +77,26 @@ class EventBuilder {
     if (key.field) keep(*key.field, Value::text(text));
   }
   // A record is not `terminated` if the file ends before its line does.
-  void end(std::string_view record, bool terminated = true);
+  [[gnu::always_inline]] void end(std::string_view record, bool terminated = true) {
+    if (has_specials_) apply_specials();
+    std::optional<Time> time;
+    if (time_.made()) {
+      time = clock_->read(time_.text);
+      if (!time) time = unusual_time(terminated);
+    }
+    emit(time.value_or(Time::min()), time ? Stamp::Own : Stamp::None, name_.made() ? name_.text : "event", record);
+  }
   void end_unparsed(std::string_view record);
   std::uint64_t line() const { return line_; }
 
  private:
   // The value of the most preferred key so far.
   struct Choice {
+    static constexpr std::uint8_t kNone = Key::kNoRank - 1;
     std::string_view text;
-    std::uint8_t rank = Key::kNoRank - 1;
+    std::uint8_t rank = kNone;
+
+    bool made() const { return rank != kNone; }
 
     void offer(std::uint8_t offered, std::string_view value) {
       if (offered <= rank && !value.empty()) *this = {value, offered};
@@ -96,13 +109,28 @@ class EventBuilder {
 
   Key& declare(std::string_view key);
   const Key* learn(std::string_view key);
-  void keep(FieldId field, const Value& value) { batch_->cells.push_back({value, field}); }
-  Value typed(std::string_view text, Token token) const;
+  [[gnu::always_inline]] void keep(FieldId field, Value value) {
+    if (next_cell_ == end_cell_) grow_cells();
+    *next_cell_++ = {value, field};
+  }
+  void grow_cells();
+  [[gnu::always_inline]] Value typed(std::string_view text, Token token) const {
+    const std::uint64_t number = parse_digits(text);
+    return number != kNotDigits && !projection_.every_key ? Value::integer(number) : unusual_value(text, token);
+  }
+  Value unusual_value(std::string_view text, Token token) const;
   void clear_specials();
   void add_special(const Key& key, std::string_view text);
   void apply_specials();
-  void stamp(Event& event, bool terminated);
-  void emit(Event& event, std::string_view name, std::string_view record);
+  std::optional<Time> unusual_time(bool terminated);
+  [[gnu::always_inline]] void emit(Time time, Stamp stamp, std::string_view name, std::string_view record) {
+    const bool starts_segment = has_extras_ && add_extras(record);
+    keep(FieldId::Name, Value::text(name));
+    const auto count = static_cast<std::uint32_t>(next_cell_ - first_cell_);
+    batch_->events.push_back({time, {}, {}, line_, std::exchange(first_cell_, next_cell_), count, 0, stamp, starts_segment});
+  }
+  // Says whether the record starts a segment.
+  bool add_extras(std::string_view record);
 
   const Layout& layout_;
   Projection& projection_;
@@ -111,9 +139,12 @@ class EventBuilder {
   std::vector<Extractor> extractors_;
   std::optional<Regex> segment_at_;
   bool has_specials_ = false;
+  bool has_extras_ = false;
 
   Batch* batch_ = nullptr;
-  std::size_t first_cell_ = 0;
+  Cell* first_cell_ = nullptr;  // of the record in hand
+  Cell* next_cell_ = nullptr;
+  Cell* end_cell_ = nullptr;
   std::uint64_t line_ = 0;
   Choice time_;
   Choice name_;

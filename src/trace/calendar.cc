@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/digits.h"
+#include "base/bytes.h"
 #include "base/error.h"
 
 namespace abide {
@@ -44,18 +44,16 @@ std::optional<std::int64_t> take_two_digits(std::string_view& text) {
 
 // Zephyr writes milliseconds after a dot and microseconds after a comma.
 std::int64_t take_fraction(std::string_view& text) {
-  static constexpr std::array<std::int64_t, 10> kScale{0,      100'000'000, 10'000'000, 1'000'000, 100'000,
-                                                       10'000, 1'000,       100,        10,        1};
-  std::uint64_t fraction = 0;
-  std::size_t digits = 0;
+  std::int64_t billionths = 0;
+  std::size_t places = 0;
   while (text.size() > 1 && (text[0] == '.' || text[0] == ',') && is_digit(text[1])) {
-    const char* begin = text.data() + 1;
-    const char* kept = read_digits(begin, std::min(text.end(), begin + (9 - digits)), fraction);
-    digits += static_cast<std::size_t>(kept - begin);
-    while (kept != text.end() && is_digit(*kept)) ++kept;
-    text = {kept, text.end()};
+    const std::string_view digits = leading_digits(text.substr(1));
+    const std::string_view kept = digits.substr(0, 9 - places);
+    places += kept.size();
+    if (!kept.empty()) billionths += static_cast<std::int64_t>(parse_digits(kept)) * kBillionths[places];
+    text.remove_prefix(digits.size() + 1);
   }
-  return static_cast<std::int64_t>(fraction) * kScale[digits];
+  return billionths;
 }
 
 struct Parts {
@@ -126,7 +124,7 @@ void Calendar::fit(std::span<const std::string> stamps) {
 
 std::optional<Time> Calendar::read(std::string_view stamp) {
   if (format_.empty() &&
-      ((!minute_text_.empty() && stamp.starts_with(minute_text_)) || start_minute(stamp))) {
+      ((!minute_text_.empty() && same_text(stamp.substr(0, minute_text_.size()), minute_text_)) || start_minute(stamp))) {
     if (const auto time = finish_minute(stamp.substr(minute_text_.size()))) return time;
   }
   minute_text_.clear();
@@ -144,8 +142,7 @@ bool Calendar::start_minute(std::string_view stamp) {
   dated_ = !parts.date.empty();
   std::string_view rest = stamp.substr(parts.hour.empty() ? stamp.size() : parts.colon + 1);
   const auto minute = parts.hour.empty() ? 0 : take_two_digits(rest);
-  std::uint64_t hour = 0;
-  read_digits(parts.hour.begin(), parts.hour.end(), hour);
+  const std::uint64_t hour = parts.hour.empty() ? 0 : parse_digits(parts.hour);
   if (!minute || *minute > 59 || (dated_ && hour > 24) || stamp.empty()) return false;
   hour_ = static_cast<std::int64_t>(hour);
   minute_ = date_ + (hour_ * kHour) + (*minute * 60);

@@ -69,24 +69,36 @@ std::string Clock::describe() const {
   return kind_ == Kind::Uptime ? "time since a start" : "calendar time";
 }
 
-std::optional<Time> Clock::read_number(std::string_view stamp) const {
-  std::uint64_t whole = 0;
-  const char* stop = read_digits(stamp.begin(), stamp.end(), whole);
-  const bool plain = stop != stamp.begin() && stop - stamp.begin() <= 19;
-  if (plain && stop == stamp.end()) {
-    const auto unit = unit_ ? unit_ : epoch_unit(whole);
-    Duration::rep count = 0;
-    if (!unit || __builtin_mul_overflow(whole, unit->count(), &count)) return std::nullopt;
-    return Time(Duration(count));
+bool Clock::learn_unit(std::uint64_t number) {
+  if (number - usual_.first < usual_.count) return true;
+  if (unit_) {
+    usual_ = {0, static_cast<std::uint64_t>(Duration::max() / *unit_), *unit_};
+  } else if (const auto unit = epoch_unit(number)) {
+    const auto per_second = static_cast<std::uint64_t>(1s / *unit);
+    usual_ = {kFirstEpochSecond * per_second, (kLastEpochSecond - kFirstEpochSecond) * per_second, *unit};
   }
-  if (plain && *stop != '.' && (*stop | 0x20) != 'e') return std::nullopt;
-  std::optional<Duration> unit = unit_;
-  if (!unit) unit = stop - stamp.begin() >= 9 ? epoch_unit(whole) : epoch_unit(parse_number(stamp));
+  return number - usual_.first < usual_.count;
+}
+
+std::optional<Time> Clock::read_number(std::string_view stamp) {
+  const std::string_view digits = leading_digits(stamp);
+  const std::string_view rest = stamp.substr(digits.size());
+  if (!digits.empty() && !rest.empty() && rest[0] != '.' && (rest[0] | 0x20) != 'e') return std::nullopt;
+  if (const std::uint64_t whole = parse_digits(digits); whole != kNotDigits && learn_unit(whole)) {
+    const Time time(static_cast<Duration::rep>(whole) * usual_.unit);
+    if (rest.empty()) return time;
+    const std::uint64_t fraction = rest[0] == '.' && rest.size() <= 10 ? parse_digits(rest.substr(1)) : kNotDigits;
+    if (fraction != kNotDigits) {
+      const std::int64_t billionths = static_cast<std::int64_t>(fraction) * kBillionths[rest.size() - 1];
+      return time + Duration(((billionths * usual_.unit.count()) + 500'000'000) / 1'000'000'000);
+    }
+  }
+  const std::optional<Duration> unit = unit_ ? unit_ : epoch_unit(parse_number(stamp));
   const auto count = unit ? scale_decimal(stamp, *unit) : std::nullopt;
   return count ? std::optional(Time(*count)) : std::nullopt;
 }
 
-std::optional<Time> Clock::read(std::string_view stamp) {
+std::optional<Time> Clock::read_other(std::string_view stamp) {
   if (!format_.empty()) return calendar_.read(stamp);
   const bool iso = stamp.size() > 10 && stamp[4] == '-';
   if (const auto time = iso ? std::nullopt : read_number(stamp)) return time;

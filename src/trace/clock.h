@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/digits.h"
 #include "base/error.h"
 #include "trace/calendar.h"
 
@@ -26,12 +27,27 @@ class Clock {
 
   Kind kind() const { return kind_; }
   std::string describe() const;
-  std::optional<Time> read(std::string_view stamp);
+  [[gnu::always_inline]] std::optional<Time> read(std::string_view stamp) {
+    const std::uint64_t number = parse_digits(stamp);
+    if (number - usual_.first < usual_.count) return Time(static_cast<Duration::rep>(number) * usual_.unit);
+    return read_other(stamp);
+  }
   // For a stamp that `read` refused.
   Diagnostic complaint(std::string_view stamp) const;
 
  private:
-  std::optional<Time> read_number(std::string_view stamp) const;
+  // The whole numbers that have the unit of the latest one.
+  struct Range {
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+    Duration unit{};
+  };
+
+  std::optional<Time> read_other(std::string_view stamp);
+  std::optional<Time> read_number(std::string_view stamp);
+  bool learn_unit(std::uint64_t number);
+
+  Range usual_;
 
   Calendar calendar_;
   Kind kind_ = Kind::Calendar;

@@ -95,7 +95,7 @@ void ChunkParser::parse(Batch& batch) {
     batch.malformed->place.line = builder_.line();
     batch.only_cut_short = dynamic_cast<const CutShort*>(&error) != nullptr;
   }
-  builder_.finish();
+  
 }
 
 void run_pipeline(Chunker& chunker, unsigned threads, const ParserFactory& make_parser,

@@ -35,7 +35,7 @@ Sequencer::Lane& Sequencer::lane_of(const Event& event) {
     return add_lane(settings_.segment_at ? std::optional(fmt::format("from line {}", event.line))
                                          : std::nullopt);
   }
-  const Value& value = event[*settings_.segment_by];
+  const Value value = event[*settings_.segment_by];
   // A line that no pattern fits, such as one of a stack trace, continues the record before it.
   if (current_ != nullptr && !value.defined() && event.stamp == Stamp::Inherited) return *current_;
   const std::string name = value.defined() ? to_string(value) : "(none)";

@@ -24,7 +24,7 @@ std::optional<std::size_t> find_column(const std::vector<std::string>& columns, 
 class CsvParser final : public RecordParser {
  public:
   CsvParser(EventBuilder& builder, const CsvLayout& layout)
-      : builder_(builder), layout_(layout), cells_(layout.columns.size()) {
+      : builder_(builder), layout_(layout), width_(layout.columns.size()), cells_(width_ + 1) {
     for (const std::string& column : layout.columns) builder.find(column);
     for (const auto& entry : builder.keys()) {
       const auto column = entry->key.empty() ? std::nullopt : find_column(layout.columns, entry->key);
@@ -45,48 +45,47 @@ class CsvParser final : public RecordParser {
     while (!cursor.done()) {
       builder_.begin(cursor.lines() + 1);
       const char* begin = cursor.position();
-      const Row row = read_row(cursor, {begin, chunk.text().end()});
+      const std::size_t count = read_row(cursor, {begin, chunk.text().end()});
       const std::string_view record(begin, cursor.position());
       if (!valid) require_utf8(record, record.ends_with('\n'));
-      if (row.filled > 0 && is_event(row, record)) add_row(record);
+      const bool usual = count == width_ && !cells_[0].empty() && !same_text(cells_[0], layout_.columns[0]);
+      if (usual || is_event(count, record)) add_row(record);
     }
     return cursor.lines();
   }
 
  private:
-  struct Row {
-    std::size_t cells = 0;
-    std::size_t filled = 0;  // up to the last cell that has text
-  };
-
-  Row read_row(CsvCursor& cursor, std::string_view rest) {
-    Row row;
+  // Past the header's width, only the last cell that has text is kept.
+  [[gnu::always_inline]] std::size_t read_row(CsvCursor& cursor, std::string_view rest) {
+    std::string_view* const cells = cells_.data();
+    const std::size_t width = width_;
+    cells[width] = {};
     try {
-      row.cells = cursor.read_row([&](std::size_t column, std::string_view cell) {
-        if (column < cells_.size()) cells_[column] = cell;
-        if (!cell.empty()) row.filled = column + 1;
+      return cursor.read_row([&](std::size_t column, std::string_view cell) {
+        if (column < width) {
+          cells[column] = cell;
+        } else if (!cell.empty()) {
+          cells[width] = cell;
+        }
       });
     } catch (const Error& error) {
-      if (rest.contains('\n')) throw;
-      throw CutShort(error.diagnostic());
+      malformed(error.what(), !rest.contains('\n'), error.diagnostic().help);
     }
-    return row;
   }
 
-  bool is_event(const Row& row, std::string_view record) {
+  bool is_event(std::size_t count, std::string_view record) const {
+    const auto cells = std::span(cells_).first(std::min(count, width_));
+    const bool too_many = !cells_[width_].empty();
+    if (!too_many && std::ranges::all_of(cells, &std::string_view::empty)) return false;
     // Files that were joined repeat their header.
-    if (row.cells >= needed_ && row.filled <= cells_.size()) {
-      return !std::equal(cells_.begin(), cells_.begin() + static_cast<std::ptrdiff_t>(needed_),
-                         layout_.columns.begin());
-    }
+    if (!too_many && count >= needed_) return !std::ranges::equal(cells.first(needed_), std::span(layout_.columns).first(needed_));
     if (record.starts_with('#')) return false;
-    const std::string message =
-        fmt::format("this row has {}, and the header has {}", counted(row.cells, "cell"), needed_);
-    if (row.cells < needed_) malformed(message, !record.ends_with('\n'));
+    const std::string message = fmt::format("this row has {}, and the header has {}", counted(count, "cell"), needed_);
+    if (!too_many) malformed(message, !record.ends_with('\n'));
     throw Error(message, {}, "a cell that holds the separator needs double quotes around it");
   }
 
-  void add_row(std::string_view record) {
+  [[gnu::always_inline]] void add_row(std::string_view record) {
     for (const auto& [column, key] : wanted_) {
       const std::string_view cell = cells_[column];
       if (!cell.empty()) builder_.add(*key, layout_.separator == ';' ? with_decimal_point(cell) : cell);
@@ -106,6 +105,7 @@ class CsvParser final : public RecordParser {
   EventBuilder& builder_;
   const CsvLayout& layout_;
   std::vector<std::pair<std::size_t, const Key*>> wanted_;
+  std::size_t width_;
   std::vector<std::string_view> cells_;
   std::size_t needed_ = 0;
 };

@@ -17,6 +17,8 @@ const char* find_backslash(const char* from, const char* end) {
   return found != nullptr ? static_cast<const char*>(found) : end;
 }
 
+const char* skip_digits(const char* at, const char* end) { return leading_digits({at, end}).end(); }
+
 bool is_number(std::string_view text) {
   const char* end = text.end();
   const char* first = text.begin() + (text[0] == '-' ? 1 : 0);
@@ -137,7 +139,8 @@ void JsonWalker::word(std::string_view text, const Key* key) {
   if (begin == end_) fail("a value", token);
   const char* end = text_ + token[1];
   while (is_blank(end[-1])) --end;
-  if (!is_number({begin, end})) {
+  const bool plain = *begin != '0' && parse_digits({begin, end}) != kNotDigits;
+  if (!plain && !is_number({begin, end})) {
     word({begin, end}, key);
   } else if (key != nullptr) {
     builder_.add(*key, {begin, end}, EventBuilder::Token::Number);
