@@ -15,7 +15,8 @@ namespace abide {
 // loop, whose length a processor could not predict.
 class ByteFinder {
  public:
-  ByteFinder(const char* begin, const char* end, char first, char second) : end_(end), first_(first), second_(second) {
+  ByteFinder(const char* begin, const char* end, char first, char second)
+      : end_(end), first_(first), second_(second) {
     seek(begin);
   }
 
@@ -43,7 +44,8 @@ class ByteFinder {
     const auto quarter = [&](int offset) {
       // NOLINTBEGIN(portability-simd-intrinsics)
       const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at + offset));
-      const __m128i hits = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(first)), _mm_cmpeq_epi8(bytes, _mm_set1_epi8(second)));
+      const __m128i hits = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(first)),
+                                        _mm_cmpeq_epi8(bytes, _mm_set1_epi8(second)));
       return static_cast<std::uint64_t>(_mm_movemask_epi8(hits)) << offset;
       // NOLINTEND(portability-simd-intrinsics)
     };
@@ -55,7 +57,8 @@ class ByteFinder {
 
   [[gnu::noinline]] static std::uint64_t scan_tail(const char* at, const char* end, char first, char second) {
     std::uint64_t mask = 0;
-    for (std::ptrdiff_t i = 0; i < end - at; ++i) mask |= std::uint64_t{at[i] == first || at[i] == second ? 1U : 0U} << i;
+    for (std::ptrdiff_t i = 0; i < end - at; ++i)
+      mask |= std::uint64_t{at[i] == first || at[i] == second ? 1U : 0U} << i;
     return mask;
   }
 

@@ -21,15 +21,19 @@ Word load_word(const char* at) {
 // One to eight bytes, without reading past them.
 inline std::uint64_t load_bytes(const char* at, std::size_t size) {
   if (size >= 4) {
-    return load_word<std::uint32_t>(at) | (std::uint64_t{load_word<std::uint32_t>(at + size - 4)} << (8 * (size - 4)));
+    return load_word<std::uint32_t>(at) |
+           (std::uint64_t{load_word<std::uint32_t>(at + size - 4)} << (8 * (size - 4)));
   }
-  const auto byte = [at](std::size_t i) { return std::uint64_t{static_cast<unsigned char>(at[i])} << (8 * i); };
+  const auto byte = [at](std::size_t i) {
+    return std::uint64_t{static_cast<unsigned char>(at[i])} << (8 * i);
+  };
   return byte(0) | byte(size / 2) | byte(size - 1);
 }
 
 // The last digit is in the highest byte, and leading zeros fill the word.
 struct DigitWord {
-  DigitWord(std::uint64_t bytes, std::size_t size) : digits((bytes ^ 0x3030303030303030) << (64 - (8 * size))) {}
+  DigitWord(std::uint64_t bytes, std::size_t size)
+      : digits((bytes ^ 0x3030303030303030) << (64 - (8 * size))) {}
 
   bool valid() const { return ((digits | (digits + 0x7676767676767676)) & 0x8080808080808080) == 0; }
   std::uint64_t value() const {

@@ -65,13 +65,14 @@ struct Event {
   }
 };
 
-// Gives `event` its own copy, in the arena, of the attributes that `wanted` picks, and drops the others.
+// Gives `event` its own copy, in the arena, of the cells that `wanted` picks.
 template <class Wanted>
-[[gnu::always_inline]] inline void own_attributes(Event& event, Arena& arena, Wanted wanted) {
-  auto* const copy = static_cast<Cell*>(arena.allocate(event.cell_count * sizeof(Cell)));
+[[gnu::always_inline]] inline void own_attributes(Event& event, std::span<const Cell> cells, Arena& arena,
+                                                  Wanted wanted) {
+  auto* const copy = static_cast<Cell*>(arena.allocate(cells.size_bytes()));
   Cell* next = copy;
   bool has_text = false;
-  for (const Cell& cell : event.attributes()) {
+  for (const Cell& cell : cells) {
     if (!wanted(cell.field)) continue;
     new (next++) Cell(cell);
     has_text |= cell.value.is_text();

@@ -28,7 +28,9 @@ Value parse_real(std::string_view text, bool negative) {
 }
 
 // Holds every 64-bit integer and every double exactly.
-long double widen(Value number) { return number.is_whole() ? static_cast<long double>(number.whole()) : number.real(); }
+long double widen(Value number) {
+  return number.is_whole() ? static_cast<long double>(number.whole()) : number.real();
+}
 
 Hash hash_text(std::string_view text) {
   if (text.size() <= 8) return to_hash(text.empty() ? 0 : load_bytes(text.data(), text.size()) ^ text.size());
@@ -57,7 +59,8 @@ Value parse_number(std::string_view text) {
 
 Value exact_number(std::string_view text) {
   const Value number = parse_number(text);
-  const bool rounded = number.kind() == Value::Kind::Real && text.find_first_of(".eE") == std::string_view::npos;
+  const bool rounded =
+      number.kind() == Value::Kind::Real && text.find_first_of(".eE") == std::string_view::npos;
   return rounded ? Value::text(text) : number;
 }
 
@@ -100,13 +103,15 @@ Value equal_by_value(Value a, Value b) {
 
 Hash hash_by_value(Value value) {
   // Most text starts with a letter, and then spells no number.
-  if (value.is_text() && value.text().size() > 5 && is_letter(value.text()[0])) return hash_text(value.text());
+  if (value.is_text() && value.text().size() > 5 && is_letter(value.text()[0]))
+    return hash_text(value.text());
   const Value number = value.is_text() ? parse_number(value.text()) : value;
   if (number.is_whole()) return hash(number);
   if (number.is_number()) {
     const double real = number.real();
     const bool whole = std::abs(real) < 0x1p119 && real == std::trunc(real);
-    return whole ? hash(Value::integer(static_cast<Int128>(real))) : to_hash(std::bit_cast<std::uint64_t>(real));
+    return whole ? hash(Value::integer(static_cast<Int128>(real)))
+                 : to_hash(std::bit_cast<std::uint64_t>(real));
   }
   if (const Value truth = as_boolean(value); truth.defined()) return to_hash(truth.is_true() ? 1 : 0);
   return value.is_text() ? hash_text(value.text()) : 0;

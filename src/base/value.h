@@ -32,10 +32,13 @@ class Value {
   // A timestamp or a duration.
   static Value time(Int128 nanoseconds) { return whole(Kind::Time, nanoseconds); }
   static Value real(double number) { return {Kind::Real, std::bit_cast<std::uint64_t>(number), 0}; }
-  static Value text(std::string_view text) { return {Kind::Text, std::bit_cast<std::uintptr_t>(text.data()), text.size()}; }
+  static Value text(std::string_view text) {
+    return {Kind::Text, std::bit_cast<std::uintptr_t>(text.data()), text.size()};
+  }
   // Text, as a Numeral if it is one.
   [[gnu::always_inline]] static Value untyped(std::string_view text) {
-    const std::uint64_t number = !text.empty() && text[0] >= '1' && text[0] <= '9' ? parse_digits(text) : kNotDigits;
+    const std::uint64_t number =
+        !text.empty() && text[0] >= '1' && text[0] <= '9' ? parse_digits(text) : kNotDigits;
     return number != kNotDigits ? Value(Kind::Numeral, number, 0) : Value::text(text);
   }
 
@@ -50,10 +53,13 @@ class Value {
 
   Int128 whole() const { return (static_cast<Int128>(static_cast<std::int64_t>(high_) >> 8) << 64) | low_; }
   double real() const { return is_whole() ? static_cast<double>(whole()) : std::bit_cast<double>(low_); }
-  std::string_view text() const { return {std::bit_cast<const char*>(static_cast<std::uintptr_t>(low_)), high_ >> 8}; }
+  std::string_view text() const {
+    return {std::bit_cast<const char*>(static_cast<std::uintptr_t>(low_)), high_ >> 8};
+  }
 
  private:
-  Value(Kind kind, std::uint64_t low, std::uint64_t high) : low_(low), high_((high << 8) | static_cast<std::uint8_t>(kind)) {}
+  Value(Kind kind, std::uint64_t low, std::uint64_t high)
+      : low_(low), high_((high << 8) | static_cast<std::uint8_t>(kind)) {}
   static Value whole(Kind kind, Int128 number) {
     return {kind, static_cast<std::uint64_t>(number), static_cast<std::uint64_t>(number >> 64)};
   }

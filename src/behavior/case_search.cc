@@ -47,7 +47,7 @@ void CaseSearch::advance_all(std::span<const Bindings> starts, const Scope& scop
     flow = search_.run(task, scope, *this);
   }
   if (flow == Flow::Stop) tasks_.clear();
-  
+
   state.tasks = store_.keep_all(tasks_);
   if (state.accumulators != nullptr && state.tasks.empty()) judge_aggregates();
 }
@@ -134,7 +134,5 @@ void CaseSearch::keep(CaseState& state, const Window& window) {
     if (plan_.steps[i].selects()) store_.pin(plan_.steps[i].selector, Mark::at(window.opening));
   }
 }
-
-
 
 }  // namespace abide

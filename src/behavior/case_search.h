@@ -15,7 +15,8 @@ class CaseSearch final : private Goal {
   CaseSearch(const Plan& plan, const Case& searched, Store& store, Search& search, Findings& findings);
 
   // `starts` are the bindings from which a case that has not started does so.
-  [[gnu::always_inline]] void advance(CaseState& state, std::span<const Bindings> starts, const Scope& scope) {
+  [[gnu::always_inline]] void advance(CaseState& state, std::span<const Bindings> starts,
+                                      const Scope& scope) {
     state_ = &state;
     explain_ = scope.explain;
     tasks_.clear();

@@ -50,8 +50,17 @@ class Index {
     return {sorted_.data() + start[0], sorted_.data() + start[1]};
   }
 
+  // Starts to fetch the first items of a bucket. A lookup is three loads in a row, of which each may miss
+  // the cache; a loop of these, having no branch to mispredict, waits for many at once.
+  [[gnu::always_inline]] void prefetch(Hash hash) {
+    if (mask_ == 0) return;
+    const Entry<Item>* first = &sorted_[starts_[hash & mask_]];
+    __builtin_prefetch(first[0].item);
+    __builtin_prefetch(reinterpret_cast<const char*>(first[0].item) + 64);
+    __builtin_prefetch(first[1].item);
+  }
+
   static Entries after(Entries entries, Position position) {
-    
     return {std::ranges::upper_bound(entries, position, {}, &Entry<Item>::position), entries.end()};
   }
   // Like `after`, but it leaves a few entries for the caller to skip, which is quicker.
@@ -71,7 +80,7 @@ class Index {
     std::uint32_t* const starts = starts_.data();
     for (const Entry<Item>& entry : entries_) ++starts[(entry.hash & mask) + 2];
     std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
-    if (sorted_.size() < entries_.size()) sorted_.resize(entries_.size());
+    if (sorted_.size() < entries_.size() + 2) sorted_.resize(entries_.size() + 2);
     Entry<Item>* const sorted = sorted_.data();
     for (const Entry<Item>& entry : entries_) sorted[starts[(entry.hash & mask) + 1]++] = entry;
   }

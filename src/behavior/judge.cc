@@ -9,6 +9,8 @@ namespace {
 
 // A window whose verdict is known stays open only to count its other cases, and only while few are open.
 constexpr std::size_t kCrowd = 50'000;
+// The windows whose lookups are prefetched together.
+constexpr std::size_t kBlock = 32;
 
 }  // namespace
 
@@ -17,6 +19,12 @@ Judge::Judge(const Plan& plan, const Region& region, std::size_t max_findings)
   if (plan.when) triggers_.emplace(plan, region, store(), search());
   if (plan.until) until_.emplace(plan, region, store(), search());
   if (!plan.when) windows_.emplace_back();
+  for (const Case& searched : plan.cases) {
+    const Step& root = *searched.root;
+    if (!plan.when || !root.selects()) continue;
+    const std::vector<Expr>& keys = plan.selectors[root.selector].wanted_keys;
+    if (!keys.empty() && std::ranges::all_of(keys, &Expr::reads_event)) first_lookups_.push_back(&root);
+  }
   has_prohibited_ = std::ranges::any_of(plan.cases, &Case::prohibited);
   cases_.reserve(plan.cases.size());
   for (const Case& searched : plan.cases) cases_.emplace_back(plan, searched, store(), search(), findings_);
@@ -29,16 +37,36 @@ std::size_t Judge::advance() {
   windows_.clear();
   open_tasks_ = 0;
   occurrences_floor_ = Position::End;
-  for (const Window& window : resumed_) judge(window);
-  for (const auto& [hash, position, bindings] : occurrences)
-    judge({first_event(bindings, plan().slots), bindings, hash});
+  for (std::size_t i = 0; i < resumed_.size(); i += kBlock)
+    judge_all(std::span(resumed_).subspan(i, std::min(kBlock, resumed_.size() - i)));
+  for (std::size_t i = 0; i < occurrences.size(); i += kBlock) {
+    resumed_.clear();
+    for (const auto& [hash, position, bindings] :
+         occurrences.subspan(i, std::min(kBlock, occurrences.size() - i))) {
+      resumed_.emplace_back(first_event(bindings, plan().slots), bindings, hash);
+    }
+    judge_all(resumed_);
+  }
   if (search().end()) return 0;
   return std::max(windows_.size(), open_tasks_) + findings_.collect(store(), search()) +
          (triggers_ ? triggers_->collect(occurrences_floor_) : 0);
 }
 
+void Judge::judge_all(std::span<const Window> windows) {
+  if (plan().closing == Closing::NextOccurrence) {
+    for (const Window& window : windows) triggers_->prefetch(window);
+  }
+  for (const Step* step : first_lookups_) {
+    EventIndex& list = store().fitting(step->selector);
+    const std::vector<Expr>& keys = plan().selectors[step->selector].wanted_keys;
+    for (const Window& window : windows) list.prefetch(key_hash(keys, {nullptr, window.bindings}));
+  }
+  for (const Window& window : windows) judge(window);
+}
+
 // Closes the bound at the occurrences that follow `after`, unless an earlier sweep has found the one.
-[[gnu::always_inline]] inline void Judge::close_at(Bound& bound, const Event* known, const Event* after, const Window& window) {
+[[gnu::always_inline]] inline void Judge::close_at(Bound& bound, const Event* known, const Event* after,
+                                                   const Window& window) {
   if (known != nullptr) {
     bound.closers.push_back(known);
   } else {
@@ -197,7 +225,6 @@ void Judge::conclude(const Window& window) {
     ++(ruled.verdict == Verdict::Fail ? counts_.fail : counts_.pending);
     report(window, ruled);
   }
-  
 }
 
 Check Judge::result(const TraceFacts& trace) {

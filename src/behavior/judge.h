@@ -1,7 +1,6 @@
 // Judges the windows of one behavior in one region.
 #pragma once
 
-
 #include <optional>
 #include <vector>
 
@@ -26,6 +25,7 @@ class Judge final : public Matcher {
   };
 
   std::size_t advance() override;
+  void judge_all(std::span<const Window> windows);
   void judge(const Window& window);
   void advance_after_until(CaseSearch& searched, CaseState& state, const Window& window);
   void find_bounds(const Window& window);
@@ -43,6 +43,7 @@ class Judge final : public Matcher {
   std::vector<CaseSearch> cases_;
   std::vector<Window> windows_;
   std::vector<Window> resumed_;
+  std::vector<const Step*> first_lookups_;  // the keyed steps at which cases start
   bool has_prohibited_ = false;
   Counts counts_;
   std::size_t open_tasks_ = 0;

@@ -8,7 +8,7 @@ namespace {
 // Sweeps start at fixed positions, so that no result depends on how the file was cut into chunks.
 constexpr std::uint64_t kStride = 512;
 // The events stored between sweeps, by all matchers together. They should stay in the core's own cache.
-constexpr std::size_t kBatch = 4096;
+constexpr std::size_t kBatch = 8192;
 
 }  // namespace
 

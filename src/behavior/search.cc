@@ -40,16 +40,7 @@ class Search::Probe final : public Goal {
 };
 
 Search::Search(const Plan& plan, const Region& region, Store& store)
-    : plan_(plan), region_(region), store_(store), slots_(plan.slots + 1) {}
-
-Flow Search::run(const Task& task, const Scope& scope, Goal& goal) {
-  const Event** const slots = slots_.data();
-  for (std::size_t i = 0; i < plan_.slots; ++i) slots[i] = task.bindings != nullptr ? task.bindings[i] : nullptr;
-  scope_ = &scope;
-  goal_ = &goal;
-  if (task.step->is_forward_link() && slots[task.step->from] != nullptr) return forward(*task.step, task.searched, task.near);
-  return step(*task.step, task.searched, task.near);
-}
+    : plan_(plan), region_(region), store_(store), slots_(plan.slots + 1), unbound_(slots_) {}
 
 Task Search::keep(const Task& task, Mark visible) {
   store_.pin(visible);
@@ -169,9 +160,11 @@ Flow Search::scan(const Step& step, Position searched, NearMiss near) {
 // In time order the loops below already see to this. `first` is where this link's events start in `nearest_`.
 bool Search::is_nearest(const Step& step, const Event& event, std::size_t first) const {
   const bool forward = step.is_forward_link();
-  const auto is_nearer = [&](const Event* other) { return forward ? region_.precedes(*other, event) : region_.precedes(event, *other); };
-  return std::ranges::none_of(std::span(nearest_).subspan(first), is_nearer) && linked(step.link, *slots_[step.from], event) &&
-         !cut_off(bound_of(step), event);
+  const auto is_nearer = [&](const Event* other) {
+    return forward ? region_.precedes(*other, event) : region_.precedes(event, *other);
+  };
+  return std::ranges::none_of(std::span(nearest_).subspan(first), is_nearer) &&
+         linked(step.link, *slots_[step.from], event) && !cut_off(bound_of(step), event);
 }
 
 Flow Search::forward(const Step& step, Position searched, NearMiss near) {
@@ -201,7 +194,8 @@ Flow Search::backward(const Step& step) {
   const std::size_t first = nearest_.size();
   const Selector& selector = plan_.selectors[step.selector];
   const Candidates found = candidates(selector, store_.fitting(step.selector));
-  for (const auto& [hash, position, event] : std::views::reverse(EventIndex::before(found.entries, cursor.position))) {
+  for (const auto& [hash, position, event] :
+       std::views::reverse(EventIndex::before(found.entries, cursor.position))) {
     if (hash != found.hash) continue;
     if (event->time < oldest) break;
     if ((!by_time && !is_nearest(step, *event, first)) || !fits(selector, event)) continue;
@@ -211,7 +205,8 @@ Flow Search::backward(const Step& step) {
   }
   if (nearest_.size() > first) return follow(step, first);
   if (step.link.negated) return this->step(*step.next);
-  return stop({&step, Ending::Nothing, cursor.position, scope_->explain ? near_miss(step, cursor.position, open_, {}, true) : NearMiss{}});
+  return stop({&step, Ending::Nothing, cursor.position,
+               scope_->explain ? near_miss(step, cursor.position, open_, {}, true) : NearMiss{}});
 }
 
 Flow Search::follow(const Step& step, std::size_t first) {

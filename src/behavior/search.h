@@ -5,8 +5,6 @@
 // search asks only whether one event precedes another, and whether a wait is over.
 #pragma once
 
-
-
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -92,7 +90,17 @@ class Search {
   std::optional<Time> end() const { return end_; }
 
   // To start a search, give a task with the pattern's root. Its bindings may be null.
-  Flow run(const Task& task, const Scope& scope, Goal& goal);
+  [[gnu::always_inline]] Flow run(const Task& task, const Scope& scope, Goal& goal) {
+    const Event** const slots = slots_.data();
+    const Bindings given = task.bindings != nullptr ? task.bindings : unbound_.data();
+    for (std::size_t i = 0; i < plan_.slots; ++i) slots[i] = given[i];
+    scope_ = &scope;
+    goal_ = &goal;
+    const Step& first = *task.step;
+    if (first.is_forward_link() && given[first.from] != nullptr)
+      return forward(first, task.searched, task.near);
+    return step(first, task.searched, task.near);
+  }
   // A copy of the task for the next sweep. The store keeps the events that it will need.
   Task keep(const Task& task, Mark visible);
   // The nearest event that the step would have taken but for its time bound or the window's end.
@@ -135,7 +143,8 @@ class Search {
   Store& store_;
   Bound open_;
   std::optional<Time> end_;
-  std::vector<const Event*> slots_;
+  Events slots_;
+  Events unbound_;
   Events nearest_;  // in causal order, the events that the links on the way here lead to
   const Scope* scope_ = nullptr;
   Goal* goal_ = nullptr;

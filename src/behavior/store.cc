@@ -65,7 +65,7 @@ std::size_t Store::collect(Mark now) {
   std::swap(now_, next_);
   next_.clear();
   floor_ = {Position::End};
-  
+
   admitted_ = 0;
   return remaining;
 }

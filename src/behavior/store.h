@@ -78,7 +78,8 @@ class Store {
   // Each of these returns a copy that outlasts the sweep.
   const Event* keep(const Event* event) {
     if (event == nullptr) return nullptr;
-    const auto& stored = static_cast<const Stored&>(*event);  // NOLINT(*-static-cast-downcast): all are made here
+    const auto& stored =
+        static_cast<const Stored&>(*event);  // NOLINT(*-static-cast-downcast): all are made here
     return stored.kept != nullptr ? stored.kept : move(stored);
   }
   Bindings keep(Bindings bindings);
@@ -116,9 +117,10 @@ class Store {
   }
   [[gnu::always_inline]] const Event* store(const Event& event, Arena& arena) const {
     auto* stored = new (arena.allocate(sizeof(Stored))) Stored{event};
-    own_attributes(*stored, arena, [wanted = wanted_.data(), last = wanted_.size() - 1](FieldId field) {
-      return wanted[std::min(static_cast<std::size_t>(field), last)] != 0;
-    });
+    own_attributes(*stored, event.attributes(), arena,
+                   [wanted = wanted_.data(), last = wanted_.size() - 1](FieldId field) {
+                     return wanted[std::min(static_cast<std::size_t>(field), last)] != 0;
+                   });
     return stored;
   }
   const Event* move(const Stored& stored);

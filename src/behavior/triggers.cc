@@ -16,7 +16,8 @@ Flow Triggers::accept(Bindings bindings) {
   const Position opening = first_event(bindings, plan_.slots)->position;
   const Hash hash = key_hash(plan_.per, {nullptr, bindings});
   // Occurrences that lack a key equal no other, and are spread out so that they do not share a bucket.
-  known_.add(hash != 0 ? hash : to_hash(~static_cast<std::uint64_t>(opening)), opening, store_.snapshot(bindings));
+  known_.add(hash != 0 ? hash : to_hash(~static_cast<std::uint64_t>(opening)), opening,
+             store_.snapshot(bindings));
   check_open(known_.all().size());
   return Flow::Go;
 }
@@ -47,7 +48,8 @@ bool Triggers::same_keys(Bindings a, Bindings b) const {
   });
 }
 
-void Triggers::add_earliest(Index<Bindings>::Entries entries, const Event& event, const Window& window, Events& found) const {
+void Triggers::add_earliest(Index<Bindings>::Entries entries, const Event& event, const Window& window,
+                            Events& found) const {
   for (const auto& [hash, position, bindings] : entries) {
     if (hash != window.key_hash || !same_keys(bindings, window.bindings)) continue;
     const Event* opening = first_event(bindings, plan_.slots);

@@ -18,19 +18,23 @@ class Triggers final : private RegionSearch {
   Mark frontier() const { return frontier_; }
   // Adds the earliest occurrences after the event that have the window's PER keys.
   [[gnu::always_inline]] void earliest_after(const Event& event, const Window& window, Events& found) {
-    const auto entries = Index<Bindings>::roughly_after(known_.bucket(window.key_hash), event.position);
+    const auto bucket = known_.bucket(window.key_hash);
+    if (bucket.empty() || bucket.back().position <= event.position) return;
+    const auto entries = Index<Bindings>::roughly_after(bucket, event.position);
     for (const Entry<Bindings>& entry : entries) {
       if (entry.hash != window.key_hash || entry.position <= event.position) continue;
       add_earliest({&entry, std::to_address(entries.end())}, event, window, found);
       return;
     }
   }
+  void prefetch(const Window& window) { known_.prefetch(window.key_hash); }
   // Ends a sweep. Occurrences after `floor` may be asked for again. Returns the number of things held.
   std::size_t collect(Position floor);
 
  private:
   Flow accept(Bindings bindings) override;
-  void add_earliest(Index<Bindings>::Entries entries, const Event& event, const Window& window, Events& found) const;
+  void add_earliest(Index<Bindings>::Entries entries, const Event& event, const Window& window,
+                    Events& found) const;
   bool same_keys(Bindings a, Bindings b) const;
 
   const Plan& plan_;

@@ -70,7 +70,8 @@ Value evaluate(const Expr& expr, const Frame& frame) {
   if (expr.op == Op::Aggregate) return frame.aggregates[expr.slot];
   if (expr.op == Op::And || expr.op == Op::Or) return connect(expr, frame);
   const Value left = value_of(expr.operands[0], frame);
-  return expr.operands.size() == 1 ? unary(expr, left) : binary(expr, left, value_of(expr.operands[1], frame));
+  return expr.operands.size() == 1 ? unary(expr, left)
+                                   : binary(expr, left, value_of(expr.operands[1], frame));
 }
 
 Error unit_error(const Expr& ordering, const Expr& plain) {

@@ -43,9 +43,7 @@ std::optional<Int128> exactly(Op op, Int128 a, Int128 b) {
 // Plain numbers round as doubles do, and times need the 64 bits of a long double.
 template <class Real>
 Real roughly(Op op, Value left, Value right) {
-  const auto real = [](Value x) {
-    return x.is_whole() ? static_cast<Real>(x.whole()) : Real{x.real()};
-  };
+  const auto real = [](Value x) { return x.is_whole() ? static_cast<Real>(x.whole()) : Real{x.real()}; };
   switch (op) {
     case Op::Add: return real(left) + real(right);
     case Op::Subtract: return real(left) - real(right);

@@ -18,12 +18,14 @@ struct Chunk {
   static constexpr std::size_t kPadding = 64;
 
   std::vector<char> bytes;
+  std::size_t start = 0;  // of the text in `bytes`
   std::size_t size = 0;
   std::uint64_t offset = 0;  // in the decompressed content
   bool first = false;
   bool last = false;
 
-  std::string_view text() const { return {bytes.data(), size}; }
+  char* data() { return bytes.data() + start; }
+  std::string_view text() const { return {bytes.data() + start, size}; }
 };
 
 // While it is parsed, its lines count from the chunk's start, since earlier chunks may not be parsed yet.

@@ -50,21 +50,27 @@ EventBuilder::EventBuilder(const Layout& layout, Projection& projection)
   has_extras_ = projection.record || projection.fields.reads_timeline() || segment_at_;
   for (const auto& entry : keys()) {
     Key& key = entry->value;
-    key.has_role = key.is_special || std::min({key.time_rank, key.name_rank, key.timeline_rank}) != Key::kNoRank;
+    key.has_role =
+        key.is_special || std::min({key.time_rank, key.name_rank, key.timeline_rank}) != Key::kNoRank;
   }
   for (std::size_t i = 0; projection.every_key && i < keys().size(); ++i) learn(keys()[i]->key);
 }
 
+Key& EventBuilder::entry(std::string_view key) {
+  if (!key.empty()) shapes_[static_cast<unsigned char>(key[0])] |= shape_bit(key);
+  return keys_[key];
+}
+
 Key& EventBuilder::declare(std::string_view key) {
   for (std::size_t dot = key.find('.'); dot != std::string_view::npos; dot = key.find('.', dot + 1)) {
-    keys_[key.substr(0, dot)].is_parent = true;
+    entry(key.substr(0, dot)).is_parent = true;
   }
-  return keys_[key];
+  return entry(key);
 }
 
 const Key* EventBuilder::learn(std::string_view key) {
   if (projection_.fields.size() > kLearnedKeys) return nullptr;
-  Key& learned = keys_[key];
+  Key& learned = entry(key);
   learned.field = projection_.fields.intern(key);
   learned.is_parent = true;
   return &learned;
@@ -73,7 +79,7 @@ const Key* EventBuilder::learn(std::string_view key) {
 void EventBuilder::start(Batch& batch) {
   batch_ = &batch;
   batch.events.clear();
-  
+
   batch.arena.clear();
   batch.lines = batch.named_keys_seen = 0;
   batch.malformed.reset();

@@ -3,6 +3,7 @@
 // Every format goes through here, so times, names, extracts and segments work alike in all of them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,7 +33,7 @@ struct Key {
   std::uint8_t name_rank = kNoRank;
   std::uint8_t timeline_rank = kNoRank;
   bool is_parent = false;  // some wanted key lies inside its object or array
-  bool has_role = false;  // beyond its field
+  bool has_role = false;   // beyond its field
   bool is_special = false;
   std::uint64_t named_bits = 0;
   std::vector<std::size_t> extracts;
@@ -46,7 +47,10 @@ class EventBuilder {
 
   // Nothing if no one wants the key.
   [[gnu::always_inline]] const Key* find(std::string_view key) {
-    const Key* found = keys_.find(key);
+    // Most keys of a long line are unwanted, and their first letter and length show it.
+    const Key* found = key.empty() || (shapes_[static_cast<unsigned char>(key[0])] & shape_bit(key)) != 0
+                           ? keys_.find(key)
+                           : nullptr;
     return found != nullptr || !projection_.every_key ? found : learn(key);
   }
   const auto& keys() const { return keys_.entries(); }
@@ -54,7 +58,6 @@ class EventBuilder {
   Arena& arena() { return batch_->arena; }
 
   void start(Batch& batch);
-  
 
   // `line` counts from 1 in the chunk. Beginning again drops the record that was not ended.
   void begin(std::uint64_t line) {
@@ -66,7 +69,7 @@ class EventBuilder {
   // The text must last as long as the batch.
   [[gnu::always_inline]] void add(const Key& key, std::string_view text, Token token = Token::Text) {
     if (key.field) keep(*key.field, token == Token::Text ? Value::untyped(text) : typed(text, token));
-    if (!key.has_role) return;
+    if (!key.has_role || text.empty()) return;
     time_.offer(key.time_rank, text);
     name_.offer(key.name_rank, text);
     timeline_.offer(key.timeline_rank, text);
@@ -84,7 +87,8 @@ class EventBuilder {
       time = clock_->read(time_.text);
       if (!time) time = unusual_time(terminated);
     }
-    emit(time.value_or(Time::min()), time ? Stamp::Own : Stamp::None, name_.made() ? name_.text : "event", record);
+    emit(time.value_or(Time::min()), time ? Stamp::Own : Stamp::None, name_.made() ? name_.text : "event",
+         record);
   }
   void end_unparsed(std::string_view record);
   std::uint64_t line() const { return line_; }
@@ -99,7 +103,7 @@ class EventBuilder {
     bool made() const { return rank != kNone; }
 
     void offer(std::uint8_t offered, std::string_view value) {
-      if (offered <= rank && !value.empty()) *this = {value, offered};
+      if (offered <= rank) *this = {value, offered};
     }
   };
   struct Extractor {
@@ -107,6 +111,8 @@ class EventBuilder {
     std::optional<std::string_view> subject;
   };
 
+  static std::uint32_t shape_bit(std::string_view key) { return 1U << (key.size() % 32); }
+  Key& entry(std::string_view key);
   Key& declare(std::string_view key);
   const Key* learn(std::string_view key);
   [[gnu::always_inline]] void keep(FieldId field, Value value) {
@@ -116,7 +122,8 @@ class EventBuilder {
   void grow_cells();
   [[gnu::always_inline]] Value typed(std::string_view text, Token token) const {
     const std::uint64_t number = parse_digits(text);
-    return number != kNotDigits && !projection_.every_key ? Value::integer(number) : unusual_value(text, token);
+    return number != kNotDigits && !projection_.every_key ? Value::integer(number)
+                                                          : unusual_value(text, token);
   }
   Value unusual_value(std::string_view text, Token token) const;
   void clear_specials();
@@ -127,7 +134,8 @@ class EventBuilder {
     const bool starts_segment = has_extras_ && add_extras(record);
     keep(FieldId::Name, Value::text(name));
     const auto count = static_cast<std::uint32_t>(next_cell_ - first_cell_);
-    batch_->events.push_back({time, {}, {}, line_, std::exchange(first_cell_, next_cell_), count, 0, stamp, starts_segment});
+    batch_->events.push_back(
+        {time, {}, {}, line_, std::exchange(first_cell_, next_cell_), count, 0, stamp, starts_segment});
   }
   // Says whether the record starts a segment.
   bool add_extras(std::string_view record);
@@ -135,6 +143,7 @@ class EventBuilder {
   const Layout& layout_;
   Projection& projection_;
   TextMap<Key> keys_;
+  std::array<std::uint32_t, 256> shapes_{};  // the lengths of the keys that start with each byte
   std::optional<Clock> clock_;
   std::vector<Extractor> extractors_;
   std::optional<Regex> segment_at_;

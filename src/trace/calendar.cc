@@ -124,7 +124,8 @@ void Calendar::fit(std::span<const std::string> stamps) {
 
 std::optional<Time> Calendar::read(std::string_view stamp) {
   if (format_.empty() &&
-      ((!minute_text_.empty() && same_text(stamp.substr(0, minute_text_.size()), minute_text_)) || start_minute(stamp))) {
+      ((!minute_text_.empty() && same_text(stamp.substr(0, minute_text_.size()), minute_text_)) ||
+       start_minute(stamp))) {
     if (const auto time = finish_minute(stamp.substr(minute_text_.size()))) return time;
   }
   minute_text_.clear();

@@ -18,7 +18,8 @@
 namespace abide {
 
 // What a fraction of so many digits is multiplied by to give billionths.
-inline constexpr std::array<std::int64_t, 10> kBillionths{0, 100'000'000, 10'000'000, 1'000'000, 100'000, 10'000, 1'000, 100, 10, 1};
+inline constexpr std::array<std::int64_t, 10> kBillionths{0,      100'000'000, 10'000'000, 1'000'000, 100'000,
+                                                          10'000, 1'000,       100,        10,        1};
 
 class Calendar {
  public:

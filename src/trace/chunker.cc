@@ -9,19 +9,26 @@
 namespace abide {
 namespace {
 
+// The text lies as its bytes do in the file's pages, modulo a cache line. Some processors copy five times
+// as fast then.
 void make_room(Chunk& chunk, std::size_t size) {
-  if (chunk.bytes.size() < size + Chunk::kPadding) chunk.bytes.resize(size + (size / 16) + Chunk::kPadding);
+  constexpr std::size_t kLine = 64;
+  if (chunk.bytes.size() < size + kLine + Chunk::kPadding)
+    chunk.bytes.resize(size + (size / 16) + kLine + Chunk::kPadding);
+  const std::size_t start = (chunk.offset - reinterpret_cast<std::uintptr_t>(chunk.bytes.data())) % kLine;
+  if (start != chunk.start) std::memmove(chunk.bytes.data() + start, chunk.data(), chunk.size);
+  chunk.start = start;
 }
 
 }  // namespace
 
 bool append(Chunk& chunk, ByteSource& source, std::size_t bytes, bool bare_return) {
   make_room(chunk, chunk.size + bytes);
-  const std::span<char> room = std::span(chunk.bytes).subspan(chunk.size, bytes);
+  const std::span<char> room = {chunk.data() + chunk.size, bytes};
   const std::size_t count = source.read(room);
   if (bare_return) std::ranges::replace(room.first(count), '\r', '\n');
   chunk.size += count;
-  chunk.bytes[chunk.size] = '\0';
+  chunk.data()[chunk.size] = '\0';
   return count == bytes;
 }
 
@@ -34,9 +41,10 @@ Chunker::Chunker(std::unique_ptr<ByteSource> source, std::uint64_t offset, const
       offset_(offset) {}
 
 void Chunker::next(Chunk& chunk) {
-  make_room(chunk, carried_.size());
-  chunk.size = carried_.copy(chunk.bytes.data(), carried_.size());
+  chunk.size = 0;
   chunk.offset = offset_;
+  make_room(chunk, carried_.size());
+  chunk.size = carried_.copy(chunk.data(), carried_.size());
   chunk.first = !std::exchange(started_, true);
   // Nothing more is read after an error.
   done_ = true;
@@ -51,7 +59,7 @@ void Chunker::next(Chunk& chunk) {
   }
   carried_ = chunk.text().substr(whole);
   chunk.size = whole;
-  chunk.bytes[whole] = '\0';
+  chunk.data()[whole] = '\0';
   offset_ += whole;
   done_ = chunk.last;
 }

@@ -87,7 +87,8 @@ std::optional<Time> Clock::read_number(std::string_view stamp) {
   if (const std::uint64_t whole = parse_digits(digits); whole != kNotDigits && learn_unit(whole)) {
     const Time time(static_cast<Duration::rep>(whole) * usual_.unit);
     if (rest.empty()) return time;
-    const std::uint64_t fraction = rest[0] == '.' && rest.size() <= 10 ? parse_digits(rest.substr(1)) : kNotDigits;
+    const std::uint64_t fraction =
+        rest[0] == '.' && rest.size() <= 10 ? parse_digits(rest.substr(1)) : kNotDigits;
     if (fraction != kNotDigits) {
       const std::int64_t billionths = static_cast<std::int64_t>(fraction) * kBillionths[rest.size() - 1];
       return time + Duration(((billionths * usual_.unit.count()) + 500'000'000) / 1'000'000'000);

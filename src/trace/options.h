@@ -36,7 +36,7 @@ struct TraceOptions {
 
   unsigned threads = 0;  // 0 is one for each core
   // No result depends on these two. Tests shrink them to reach the edges with small files.
-  std::size_t chunk_bytes = std::size_t{256} << 10;
+  std::size_t chunk_bytes = std::size_t{96} << 10;
   std::uint64_t spool_bytes = limits::kSpoolBytes;
 };
 

@@ -95,7 +95,6 @@ void ChunkParser::parse(Batch& batch) {
     batch.malformed->place.line = builder_.line();
     batch.only_cut_short = dynamic_cast<const CutShort*>(&error) != nullptr;
   }
-  
 }
 
 void run_pipeline(Chunker& chunker, unsigned threads, const ParserFactory& make_parser,

@@ -81,7 +81,8 @@ void Sequencer::place(Lane& lane, std::span<Event> events) {
     return;
   }
   for (const Event& event : events) {
-    own_attributes(lane.held.emplace_back(event), held_attributes_, [](FieldId) { return true; });
+    own_attributes(lane.held.emplace_back(event), event.attributes(), held_attributes_,
+                   [](FieldId) { return true; });
   }
 }
 

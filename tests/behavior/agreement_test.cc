@@ -20,7 +20,9 @@ unsigned seeds() {
 // Passing windows have no finding, so only their number can be compared.
 std::vector<std::string> windows(const Check& check, bool global) {
   std::vector<std::string> listed(check.counts.pass, "pass");
-  for (const Finding& finding : check.findings) listed.push_back(std::string(to_string(finding.verdict)) + " " + std::to_string(global ? 0 : finding.line));
+  for (const Finding& finding : check.findings)
+    listed.push_back(std::string(to_string(finding.verdict)) + " " +
+                     std::to_string(global ? 0 : finding.line));
   std::ranges::sort(listed);
   if (global) listed.erase(std::ranges::unique(listed).begin(), listed.end());
   return listed;
@@ -32,7 +34,8 @@ void expect_agreement(const std::string& spec, const MemoryTrace& trace, const C
   // A pass that rests on an attribute that never occurs is withheld.
   if (check.verdict == Verdict::Vacuous) std::erase(expected.windows, "pass");
   EXPECT_EQ(windows(check, !spec.contains("when")), expected.windows);
-  for (std::size_t i = 0; i < check.cases.size(); ++i) EXPECT_EQ(check.cases[i].matched, expected.matched[i]) << "case " << i;
+  for (std::size_t i = 0; i < check.cases.size(); ++i)
+    EXPECT_EQ(check.cases[i].matched, expected.matched[i]) << "case " << i;
 }
 
 class Agreement : public ::testing::TestWithParam<Order> {};
@@ -50,7 +53,8 @@ TEST_P(Agreement, OnBehaviors) {
       SCOPED_TRACE("sweeping after every event");
       expect_agreement(spec, trace, judge(spec, trace, true));
     } catch (const Error& error) {
-      EXPECT_TRUE(error.diagnostic().help.contains("PER") || error.diagnostic().help.contains("steer")) << error.what();
+      EXPECT_TRUE(error.diagnostic().help.contains("PER") || error.diagnostic().help.contains("steer"))
+          << error.what();
       ++refused;
     }
   }

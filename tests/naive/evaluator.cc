@@ -12,7 +12,8 @@ using syntax::Node;
 
 // The labels that the node declares.
 bool declares(const Node& node, const std::string& label) {
-  return std::ranges::any_of(node.terms, [&](const auto& term) { return !term.is_label && term.label == label; }) ||
+  return std::ranges::any_of(node.terms,
+                             [&](const auto& term) { return !term.is_label && term.label == label; }) ||
          std::ranges::any_of(node.operands, [&](const Node& operand) { return declares(operand, label); });
 }
 
@@ -22,7 +23,9 @@ bool is_forward_chain(const Node& pattern) {
   if (parts[0]->kind != Node::Kind::Chain) return false;
   const auto binds = [](const syntax::Term& term) { return !term.link.negated && !term.is_label; };
   const auto links = std::span(parts[0]->terms).subspan(1);
-  const auto goes_back = [&](const syntax::Term& term) { return binds(term) && term.link.direction == syntax::Direction::Backward; };
+  const auto goes_back = [&](const syntax::Term& term) {
+    return binds(term) && term.link.direction == syntax::Direction::Backward;
+  };
   const auto only_tests = [&](const Node* part) { return !has_chain(*part) || part->is(Op::Not); };
   return std::ranges::any_of(links, binds) && std::ranges::none_of(links, goes_back) &&
          std::ranges::all_of(std::span(parts).subspan(1), only_tests);
@@ -30,7 +33,8 @@ bool is_forward_chain(const Node& pattern) {
 
 class Evaluator {
  public:
-  Evaluator(const syntax::Behavior& behavior, const testing::MemoryTrace& trace) : behavior_(behavior), trace_(trace), whole_(trace, {}) {}
+  Evaluator(const syntax::Behavior& behavior, const testing::MemoryTrace& trace)
+      : behavior_(behavior), trace_(trace), whole_(trace, {}) {}
 
   Judged run() {
     judged_.matched.resize(behavior_.cases.size());
@@ -47,8 +51,11 @@ class Evaluator {
     for (const Place start : after) {
       Places later;
       for (const Match& other : occurrences_) {
-        const auto same = [&](const Node& key) { return whole_.value(key, own) && whole_.value(key, own) == whole_.value(key, other); };
-        if (trace_.before(start, other.events[0]) && std::ranges::all_of(behavior_.per, same)) later.push_back(other.events[0]);
+        const auto same = [&](const Node& key) {
+          return whole_.value(key, own) && whole_.value(key, own) == whole_.value(key, other);
+        };
+        if (trace_.before(start, other.events[0]) && std::ranges::all_of(behavior_.per, same))
+          later.push_back(other.events[0]);
       }
       found.insert(found.end(), later.begin(), later.end());
     }
@@ -57,16 +64,21 @@ class Evaluator {
 
   // The earliest matches of `until`, with the labels of their last events marked.
   Matches closings(const Node& until, const Match& occurrence, Window& window) const {
-    const auto last = [&](const Match& match) { return std::ranges::max(std::span(match.events).subspan(occurrence.events.size())); };
+    const auto last = [&](const Match& match) {
+      return std::ranges::max(std::span(match.events).subspan(occurrence.events.size()));
+    };
     Matches all = Patterns(trace_, {.after = occurrence.events}).match(until, occurrence);
     std::erase_if(all, [&](const Match& match) {
-      return !std::ranges::all_of(occurrence.events, [&](Place place) { return trace_.before(place, last(match)); });
+      return !std::ranges::all_of(occurrence.events,
+                                  [&](Place place) { return trace_.before(place, last(match)); });
     });
     for (const Match& match : all) window.closers.push_back(last(match));
     window.closers = whole_.earliest(window.closers);
-    std::erase_if(all, [&](const Match& match) { return std::ranges::count(window.closers, last(match)) == 0; });
+    std::erase_if(all,
+                  [&](const Match& match) { return std::ranges::count(window.closers, last(match)) == 0; });
     for (Match& match : all) {
-      for (auto& [label, bound] : match.labels) bound.from_closer = declares(until, label) && std::ranges::count(window.closers, bound.event) > 0;
+      for (auto& [label, bound] : match.labels)
+        bound.from_closer = declares(until, label) && std::ranges::count(window.closers, bound.event) > 0;
     }
     return all;
   }
@@ -86,12 +98,15 @@ class Evaluator {
     judge(window, closed.empty() ? Matches{occurrence} : closed, occurrence);
   }
 
-  bool holds(const syntax::Case& judged, Patterns& patterns, const Matches& closed, const Match& occurrence) const {
-    const bool reads_until = behavior_.until && std::ranges::any_of(free_labels(judged.pattern), [&](const std::string& label) {
-                               return declares(behavior_.until->pattern, label);
-                             });
+  bool holds(const syntax::Case& judged, Patterns& patterns, const Matches& closed,
+             const Match& occurrence) const {
+    const bool reads_until =
+        behavior_.until && std::ranges::any_of(free_labels(judged.pattern), [&](const std::string& label) {
+          return declares(behavior_.until->pattern, label);
+        });
     std::size_t count = 0;
-    for (const Match& start : reads_until ? closed : Matches{occurrence}) count += patterns.match(judged.pattern, start).size();
+    for (const Match& start : reads_until ? closed : Matches{occurrence})
+      count += patterns.match(judged.pattern, start).size();
     if (judged.aggregates.empty()) return count > 0;
     Node comparison = judged.aggregates[0];
     comparison.operands[0] = {.constant = Value::integer(count)};
@@ -101,7 +116,8 @@ class Evaluator {
   void judge(const Window& window, const Matches& closed, const Match& occurrence) {
     bool prohibited = false;
     bool maybe_prohibited = false;
-    bool allowed = std::ranges::all_of(behavior_.cases, [](const auto& judged) { return judged.kind == CaseKind::Prohibited; });
+    bool allowed = std::ranges::all_of(
+        behavior_.cases, [](const auto& judged) { return judged.kind == CaseKind::Prohibited; });
     bool maybe_allowed = false;
     for (std::size_t i = 0; i < behavior_.cases.size(); ++i) {
       Patterns patterns(trace_, window);
@@ -115,13 +131,15 @@ class Evaluator {
       }
       const bool waits = stops.link_waits || (stops.selector_waits && !stops.missed_deadline);
       allowed = allowed || matched;
-      maybe_allowed = maybe_allowed || stops.undecided || (behavior_.until && window.closers.empty() && waits);
+      maybe_allowed =
+          maybe_allowed || stops.undecided || (behavior_.until && window.closers.empty() && waits);
     }
     std::string verdict = maybe_allowed ? "pending" : "fail";
     if (allowed) verdict = "pass";
     if (maybe_prohibited) verdict = "pending";
     if (prohibited) verdict = "fail";
-    judged_.windows.push_back(verdict + " " + std::to_string(occurrence.events.empty() ? 0 : occurrence.events[0] + 1));
+    judged_.windows.push_back(verdict + " " +
+                              std::to_string(occurrence.events.empty() ? 0 : occurrence.events[0] + 1));
   }
 
   const syntax::Behavior& behavior_;

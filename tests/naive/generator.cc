@@ -17,18 +17,21 @@ std::string Generator::trace(Order order, int length) {
     if (chance(90)) text += fmt::format(",k={}", below(3));
     if (chance(90)) text += fmt::format(",v={}", below(4));
     text += ' ';
-    if (order == Order::Causal && i > 0 && chance(40)) text += fmt::format("{}=>{} ", i - 1 - below(std::min(i, 4)), i);
+    if (order == Order::Causal && i > 0 && chance(40))
+      text += fmt::format("{}=>{} ", i - 1 - below(std::min(i, 4)), i);
   }
   return text;
 }
 
 std::string Generator::comparison(const std::string& subject) {
   if (labels_.empty() || chance(35)) {
-    return subject + one_of({".v > 1", ".v != 0", ".k = 1", ".k = 2", ".name = \"a\"", ".timeline.name = \"p\""});
+    return subject +
+           one_of({".v > 1", ".v != 0", ".k = 1", ".k = 2", ".name = \"a\"", ".timeline.name = \"p\""});
   }
   const std::string label = one_of(labels_);
-  return one_of({subject + ".k = " + label + ".k", label + ".k = " + subject + ".k", subject + ".v > " + label + ".v",
-                 subject + ".v = " + label + ".k + 1", subject + ".timeline.name = " + label + ".timeline.name",
+  return one_of({subject + ".k = " + label + ".k", label + ".k = " + subject + ".k",
+                 subject + ".v > " + label + ".v", subject + ".v = " + label + ".k + 1",
+                 subject + ".timeline.name = " + label + ".timeline.name",
                  subject + ".timestamp - " + label + ".timestamp <= 3ms", "NOT exists(" + label + ".v)"});
 }
 

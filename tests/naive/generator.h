@@ -21,7 +21,9 @@ class Generator {
  private:
   int below(int limit) { return static_cast<int>(random_() % static_cast<unsigned>(limit)); }
   bool chance(int percent) { return below(100) < percent; }
-  std::string one_of(const std::vector<std::string>& choices) { return choices[static_cast<std::size_t>(below(static_cast<int>(choices.size())))]; }
+  std::string one_of(const std::vector<std::string>& choices) {
+    return choices[static_cast<std::size_t>(below(static_cast<int>(choices.size())))];
+  }
   std::string comparison(const std::string& subject);
   std::string selector(bool labelled);
   std::string link(bool to_labels);

@@ -36,7 +36,8 @@ long operate(Op op, long a, long b) {
 
 }  // namespace
 
-std::optional<long> Patterns::attribute(const Node& node, const Match& match, std::optional<Place> self) const {
+std::optional<long> Patterns::attribute(const Node& node, const Match& match,
+                                        std::optional<Place> self) const {
   if (node.word != "_" && !match.labels.contains(node.word)) return std::nullopt;
   const Place place = node.word == "_" ? self.value_or(0) : match.labels.at(node.word).event;
   const testing::TestEvent& event = trace_.events[place];
@@ -44,13 +45,15 @@ std::optional<long> Patterns::attribute(const Node& node, const Match& match, st
   if (node.key == "name") return event.name[0];
   if (node.key == "timeline.name") return event.timeline[0];
   if (node.key == "timestamp") return event.ms;
-  return event.attributes.contains(node.key) ? std::optional(std::stol(event.attributes.at(node.key))) : std::nullopt;
+  return event.attributes.contains(node.key) ? std::optional(std::stol(event.attributes.at(node.key)))
+                                             : std::nullopt;
 }
 
 std::optional<long> Patterns::value(const Node& node, const Match& match, std::optional<Place> self) const {
   if (node.kind == Node::Kind::Attribute) return attribute(node, match, self);
   if (node.kind == Node::Kind::String) return node.word[0];
-  if (node.kind == Node::Kind::Constant) return static_cast<long>(node.constant.whole()) / (node.constant.is_time() ? kMillion : 1);
+  if (node.kind == Node::Kind::Constant)
+    return static_cast<long>(node.constant.whole()) / (node.constant.is_time() ? kMillion : 1);
   std::vector<std::optional<long>> operands;
   operands.reserve(node.operands.size());
   for (const Node& operand : node.operands) operands.push_back(value(operand, match, self));
@@ -69,14 +72,16 @@ bool Patterns::follows_any(const Places& places, Place place) const {
 
 Places Patterns::earliest(const Places& places) const {
   Places first;
-  std::ranges::copy_if(places, std::back_inserter(first), [&](Place place) { return !follows_any(places, place); });
+  std::ranges::copy_if(places, std::back_inserter(first),
+                       [&](Place place) { return !follows_any(places, place); });
   return first;
 }
 
 bool Patterns::fits(const Term& term, const Match& match, Place place) const {
   const testing::TestEvent& event = trace_.events[place];
   if (term.is_label) return match.labels.contains(term.label) && match.labels.at(term.label).event == place;
-  return (term.name == "*" || term.name == event.name) && (term.timeline == "*" || term.timeline == event.timeline) &&
+  return (term.name == "*" || term.name == event.name) &&
+         (term.timeline == "*" || term.timeline == event.timeline) &&
          (term.predicate.empty() || value(term.predicate[0], match, place) == 1);
 }
 
@@ -109,10 +114,13 @@ Matches Patterns::absent(const Node& node, const Match& given) {
 
 Matches Patterns::chain(const Node& node, const Match& given) {
   const Term& first = node.terms[0];
-  if (first.is_label) return given.labels.contains(first.label) ? follow(node, 1, given, given.labels.at(first.label)) : Matches{};
+  if (first.is_label)
+    return given.labels.contains(first.label) ? follow(node, 1, given, given.labels.at(first.label))
+                                              : Matches{};
   Matches all;
   for (Place place = 0; place < trace_.events.size(); ++place) {
-    const bool inside = std::ranges::all_of(window_.after, [&](Place start) { return trace_.before(start, place); });
+    const bool inside =
+        std::ranges::all_of(window_.after, [&](Place start) { return trace_.before(start, place); });
     if (inside && !follows_any(window_.closers, place) && fits(first, given, place)) {
       append(all, follow(node, 1, with(given, first, {place}), {place}));
     }
@@ -128,7 +136,8 @@ Places Patterns::candidates(const Term& term, const Match& match, Bound cursor) 
     const Place earlier = forward ? cursor.event : place;
     const Place later = forward ? place : cursor.event;
     if (!trace_.before(earlier, later) || !fits(term, match, place)) continue;
-    if (forward && !term.is_label && follows_any(cursor.from_closer ? window_.next : window_.closers, place)) continue;
+    if (forward && !term.is_label && follows_any(cursor.from_closer ? window_.next : window_.closers, place))
+      continue;
     if (term.link.within) {
       const std::optional<int> from = trace_.events[earlier].ms;
       const std::optional<int> to = trace_.events[later].ms;
@@ -154,7 +163,9 @@ bool Patterns::is_undecided(const Term& term, Bound cursor) {
   }
   const std::optional<int> start = trace_.events[cursor.event].ms;
   const long deadline = start.value_or(0) + (term.link.within->count() / kMillion);
-  const bool undecided = !closed && start && std::ranges::all_of(trace_.events, [&](const auto& event) { return event.ms < deadline; });
+  const bool undecided = !closed && start && std::ranges::all_of(trace_.events, [&](const auto& event) {
+    return event.ms < deadline;
+  });
   stops.undecided = stops.undecided || undecided;
   stops.undecided_negation = stops.undecided_negation || (undecided && term.link.negated);
   stops.missed_deadline = stops.missed_deadline || (!undecided && !term.link.negated);
@@ -165,12 +176,15 @@ Matches Patterns::follow(const Node& node, std::size_t index, const Match& match
   if (index == node.terms.size()) return {match};
   const Term& term = node.terms[index];
   const Places found = candidates(term, match, cursor);
-  if (found.empty() && term.link.direction == Direction::Forward && !term.is_label && is_undecided(term, cursor)) return {};
+  if (found.empty() && term.link.direction == Direction::Forward && !term.is_label &&
+      is_undecided(term, cursor))
+    return {};
   if (term.link.negated) return found.empty() ? follow(node, index + 1, match, cursor) : Matches{};
   Matches all;
   for (const Place place : found) {
     const Bound next{place, cursor.from_closer};
-    append(all, term.is_label ? follow(node, index + 1, match, match.labels.at(term.label)) : follow(node, index + 1, with(match, term, next), next));
+    append(all, term.is_label ? follow(node, index + 1, match, match.labels.at(term.label))
+                              : follow(node, index + 1, with(match, term, next), next));
   }
   return all;
 }

@@ -46,7 +46,8 @@ class Patterns {
 
   Matches match(const syntax::Node& node, const Match& given);
   // Booleans are 0 and 1, times are in ms, and a name is its first letter.
-  std::optional<long> value(const syntax::Node& node, const Match& match, std::optional<Place> self = {}) const;
+  std::optional<long> value(const syntax::Node& node, const Match& match,
+                            std::optional<Place> self = {}) const;
   // Those that no other one precedes.
   Places earliest(const Places& places) const;
 
@@ -61,7 +62,8 @@ class Patterns {
   bool is_undecided(const syntax::Term& term, Bound cursor);
   bool fits(const syntax::Term& term, const Match& match, Place place) const;
   bool follows_any(const Places& places, Place place) const;
-  std::optional<long> attribute(const syntax::Node& node, const Match& match, std::optional<Place> self) const;
+  std::optional<long> attribute(const syntax::Node& node, const Match& match,
+                                std::optional<Place> self) const;
 
   const testing::MemoryTrace& trace_;
   Window window_;

@@ -29,7 +29,9 @@ Value typed(std::string_view text) {
   return number.defined() ? number : Value::text(text);
 }
 
-Region region_of(const MemoryTrace& trace) { return {{}, trace.order, trace.order == Order::Causal ? &trace : nullptr}; }
+Region region_of(const MemoryTrace& trace) {
+  return {{}, trace.order, trace.order == Order::Causal ? &trace : nullptr};
+}
 
 }  // namespace
 
@@ -51,7 +53,8 @@ MemoryTrace::MemoryTrace(const std::string& text, std::optional<Order> given) {
     for (std::size_t a = b; a-- > 0;) {
       if (!reaches[a][b] && events[a].timeline != events[b].timeline) continue;
       reaches[a][b] = true;
-      for (std::size_t before = 0; before < a; ++before) reaches[before][b] = reaches[before][b] || reaches[before][a];
+      for (std::size_t before = 0; before < a; ++before)
+        reaches[before][b] = reaches[before][b] || reaches[before][a];
     }
   }
 }
@@ -60,7 +63,8 @@ void MemoryTrace::play(const Fields& fields, Sink& sink) const {
   Event event;
   Time latest = Time::min();
   for (const TestEvent& source : events) {
-    std::vector<Cell> cells{{Value::text(source.name), FieldId::Name}, {Value::text(source.timeline), FieldId::Timeline}};
+    std::vector<Cell> cells{{Value::text(source.name), FieldId::Name},
+                            {Value::text(source.timeline), FieldId::Timeline}};
     for (const auto& entry : fields.interned()) {
       const auto found = source.attributes.find(entry->key);
       if (found != source.attributes.end()) cells.push_back({typed(found->second), entry->value});
@@ -82,7 +86,8 @@ Check judge(const std::string& spec, const MemoryTrace& trace, bool eager, std::
   behaviors.add(Source("spec", spec));
   const TraceFacts facts{"trace", {"trace"}};
   Check check;
-  const auto sink = behaviors.judge(region_of(trace), facts, {max_findings, eager}, [&](std::vector<Check> checks) { check = checks.at(0); });
+  const auto sink = behaviors.judge(region_of(trace), facts, {max_findings, eager},
+                                    [&](std::vector<Check> checks) { check = checks.at(0); });
   trace.play(behaviors.needs().fields, *sink);
   return check;
 }
@@ -91,7 +96,8 @@ QueryAnswer ask(const std::string& pattern, const MemoryTrace& trace, bool eager
   const Query query(Source("query", pattern));
   const TraceFacts facts{"trace", {"trace"}};
   QueryAnswer answer;
-  const auto sink = query.answer(region_of(trace), facts, {0, eager}, [&](QueryAnswer done, const auto&) { answer = std::move(done); });
+  const auto sink = query.answer(region_of(trace), facts, {0, eager},
+                                 [&](QueryAnswer done, const auto&) { answer = std::move(done); });
   trace.play(query.needs().fields, *sink);
   return answer;
 }

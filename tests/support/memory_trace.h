@@ -22,8 +22,12 @@ struct MemoryTrace final : Causality {
   // order causal.
   explicit MemoryTrace(const std::string& text, std::optional<Order> given = std::nullopt);
 
-  bool before(std::size_t a, std::size_t b) const { return a < b && (order != Order::Causal || reaches[a][b]); }
-  bool precedes(const Event& earlier, const Event& later) const override { return before(earlier.line - 1, later.line - 1); }
+  bool before(std::size_t a, std::size_t b) const {
+    return a < b && (order != Order::Causal || reaches[a][b]);
+  }
+  bool precedes(const Event& earlier, const Event& later) const override {
+    return before(earlier.line - 1, later.line - 1);
+  }
   void play(const Fields& fields, Sink& sink) const;
 
   std::vector<TestEvent> events;
@@ -32,7 +36,8 @@ struct MemoryTrace final : Causality {
 };
 
 // Of the spec's first behavior. An event's line is its place in the trace, from 1.
-Check judge(const std::string& spec, const MemoryTrace& trace, bool eager = false, std::size_t max_findings = 0);
+Check judge(const std::string& spec, const MemoryTrace& trace, bool eager = false,
+            std::size_t max_findings = 0);
 QueryAnswer ask(const std::string& pattern, const MemoryTrace& trace, bool eager = false);
 // "(0,1) (1,2)", with places from 0.
 std::string matches(const std::string& pattern, const MemoryTrace& trace, bool eager = false);

@@ -78,9 +78,11 @@ class CsvParser final : public RecordParser {
     const bool too_many = !cells_[width_].empty();
     if (!too_many && std::ranges::all_of(cells, &std::string_view::empty)) return false;
     // Files that were joined repeat their header.
-    if (!too_many && count >= needed_) return !std::ranges::equal(cells.first(needed_), std::span(layout_.columns).first(needed_));
+    if (!too_many && count >= needed_)
+      return !std::ranges::equal(cells.first(needed_), std::span(layout_.columns).first(needed_));
     if (record.starts_with('#')) return false;
-    const std::string message = fmt::format("this row has {}, and the header has {}", counted(count, "cell"), needed_);
+    const std::string message =
+        fmt::format("this row has {}, and the header has {}", counted(count, "cell"), needed_);
     if (!too_many) malformed(message, !record.ends_with('\n'));
     throw Error(message, {}, "a cell that holds the separator needs double quotes around it");
   }

@@ -131,8 +131,11 @@ void JsonWalker::word(std::string_view text, const Key* key) {
                                                                   int depth) {
   const char* begin = text_ + *token;
   if (*begin == '"') {
-    const std::string_view text = string(token, key != nullptr);
-    if (key != nullptr) builder_.add(*key, text);
+    if (key != nullptr) {
+      builder_.add(*key, string(token, true));
+    } else if (next_backslash_ < text_ + token[1]) {
+      string(token, false);
+    }
     return token + 1;
   }
   if (*begin == '{' || *begin == '[') return container(token, key, prefix, name, depth);
@@ -140,7 +143,9 @@ void JsonWalker::word(std::string_view text, const Key* key) {
   const char* end = text_ + token[1];
   while (is_blank(end[-1])) --end;
   const bool plain = *begin != '0' && parse_digits({begin, end}) != kNotDigits;
-  if (!plain && !is_number({begin, end})) {
+  if (!plain && (is_letter(*begin) || !is_number({begin, end}))) {
+    if (key == nullptr && (same_text({begin, end}, "true") || same_text({begin, end}, "false")))
+      return token + 1;
     word({begin, end}, key);
   } else if (key != nullptr) {
     builder_.add(*key, {begin, end}, EventBuilder::Token::Number);
