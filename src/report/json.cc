@@ -1,4 +1,4 @@
-// docs/results.md describes these keys.
+// docs/commands.md describes these keys.
 #include <nlohmann/json.hpp>
 
 #include "base/value.h"

@@ -15,6 +15,7 @@ std::size_t object_end(std::string_view text, std::size_t at) {
     if (c == '"') {
       // A string that lacks its quote stops at the line's end, so that the fault stays in its record.
       for (++at; at < text.size() && text[at] != '"' && text[at] != '\n';) at += text[at] == '\\' ? 2 : 1;
+      if (at < text.size() && text[at] == '\n' && !trim(text.substr(at)).empty()) return at;
     } else if (c == '{') {
       ++depth;
     } else if (c == '}' && --depth == 0) {

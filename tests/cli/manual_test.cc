@@ -1,0 +1,81 @@
+// The examples and the cookbook do what their pages say.
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "support/memory_trace.h"
+#include "support/workspace.h"
+
+namespace abide::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::vector<std::string> code_blocks(const std::string& page, const std::string& language) {
+  std::ifstream file(ABIDE_ROOT "/" + page);
+  std::vector<std::string> blocks;
+  bool inside = false;
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with("```")) {
+      inside = line == "```" + language;
+      if (inside) blocks.emplace_back();
+    } else if (inside) {
+      blocks.back() += line + "\n";
+    }
+  }
+  return blocks;
+}
+
+Ran run_from_root(const std::string& command) {
+  return Workspace().run("cd '" ABIDE_ROOT "'\n" + command.substr(command.find("abide")));
+}
+
+TEST(Examples, CheckoutFindsTheDoubleCharge) {
+  const std::vector<std::string> commands = code_blocks("examples/checkout/README.md", "sh");
+  const Ran ran = run_from_root(commands.at(0));
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.output, HasSubstr("came after 2.31 s"));
+  EXPECT_THAT(ran.output, HasSubstr("3 checks: 1 passed, 2 failed\n"));
+  EXPECT_THAT(run_from_root(commands.at(1)).output, HasSubstr("2 matches"));
+}
+
+TEST(Examples, FirmwareStarvesItsWatchdog) {
+  const Ran ran = run_from_root(code_blocks("examples/firmware/README.md", "sh").at(0));
+  EXPECT_THAT(ran.output, HasSubstr("missed by 488.995 ms"));
+  EXPECT_THAT(ran.output, HasSubstr("4 checks: 3 passed, 1 failed\n"));
+}
+
+TEST(Manual, ItsSpecsCompile) {
+  for (const char* page : {"README.md", "docs/speqtr.md"}) {
+    const std::vector<std::string> specs = code_blocks(page, "speqtr");
+    EXPECT_FALSE(specs.empty());
+    for (const std::string& spec : specs) EXPECT_FALSE(Behaviors().add(Source(page, spec)).behaviors.empty());
+  }
+}
+
+TEST(Cookbook, EachRecipePassesAGoodTraceAndFailsABadOne) {
+  const std::vector<std::array<std::string, 2>> traces{
+      {"request,t=0,id=1 request,t=1,id=2 response,t=2,id=1 response,t=3,id=2",
+       "request,t=0,id=1 response,t=101,id=1"},
+      {"login,user=a read,user=a", "login,user=a read,user=b"},
+      {"x,level=info", "x,level=fatal"},
+      {"revoke,key=1 use,key=2", "revoke,key=1 revoke,key=2 use,key=1"},
+      {"charge,order=1 charge,order=2", "charge,order=1 charge,order=2 charge,order=1"},
+      {"beat,t=0 beat,t=1000", "beat,t=0 beat,t=1000 other,t=3000"},
+      {"tick,t=0 tick,t=10 tick,t=21", "tick,t=0 tick,t=10 tick,t=12"},
+      {"lock,mutex=1 unlock,mutex=1 lock,mutex=1 unlock,mutex=1", "lock,mutex=1 lock,mutex=1 unlock,mutex=1"},
+      {"state,to=idle state,to=heating state,to=ready", "state,to=idle state,to=ready"},
+      {"send,id=1 retry,id=1 retry,id=1 done,id=1",
+       "send,id=1 retry,id=1 retry,id=1 retry,id=1 retry,id=1 done,id=1"},
+      {"request,t=0,id=1 response,t=20,id=1", "request,t=0,id=1 response,t=90,id=1"}};
+  const std::vector<std::string> recipes = code_blocks("docs/cookbook.md", "speqtr");
+  ASSERT_EQ(recipes.size(), traces.size());
+  for (std::size_t i = 0; i < recipes.size(); ++i) {
+    EXPECT_EQ(judge(recipes[i], MemoryTrace(traces[i][0])).verdict, Verdict::Pass) << recipes[i];
+    EXPECT_EQ(judge(recipes[i], MemoryTrace(traces[i][1])).verdict, Verdict::Fail) << recipes[i];
+  }
+}
+
+}  // namespace
+}  // namespace abide::testing
