@@ -33,10 +33,11 @@ long double widen(Value number) {
 }
 
 Hash hash_text(std::string_view text) {
-  if (text.size() <= 8) return to_hash(text.empty() ? 0 : load_bytes(text.data(), text.size()) ^ text.size());
+  if (text.size() <= 8)
+    return to_hash(mix(text.empty() ? 0 : load_bytes(text.data(), text.size()), text.size()));
   std::uint64_t bits = text.size();
   for (std::size_t i = 0; i + 8 < text.size(); i += 8) bits = mix(bits ^ load_word(text.data() + i));
-  return to_hash(bits ^ load_word(text.end() - 8));
+  return to_hash(mix(bits ^ load_word(text.end() - 8)));
 }
 
 }  // namespace
@@ -111,7 +112,7 @@ Hash hash_by_value(Value value) {
     const double real = number.real();
     const bool whole = std::abs(real) < 0x1p119 && real == std::trunc(real);
     return whole ? hash(Value::integer(static_cast<Int128>(real)))
-                 : to_hash(std::bit_cast<std::uint64_t>(real));
+                 : to_hash(mix(std::bit_cast<std::uint64_t>(real)));
   }
   if (const Value truth = as_boolean(value); truth.defined()) return to_hash(truth.is_true() ? 1 : 0);
   return value.is_text() ? hash_text(value.text()) : 0;

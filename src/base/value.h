@@ -95,7 +95,8 @@ inline std::uint64_t mix(std::uint64_t a, std::uint64_t b = 0) {
   const auto product = static_cast<unsigned __int128>(a ^ 0x2D358DCCAA6C78A5) * (b ^ 0x9E3779B97F4A7C15);
   return static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
 }
-inline Hash to_hash(std::uint64_t bits) { return static_cast<Hash>(mix(bits)) | 0x80000000; }
+// Tables use the highest bits, in which multiplying by the golden ratio spreads counted ids evenly.
+inline Hash to_hash(std::uint64_t bits) { return static_cast<Hash>((bits * 0x9E3779B97F4A7C15) >> 32) | 1; }
 
 Hash hash_by_value(Value value);
 

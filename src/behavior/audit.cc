@@ -25,7 +25,11 @@ class Auditor {
   Audit run() {
     if (router_.names().empty()) return {};
     for (const Selector& selector : plan_.selectors) {
-      if (router_.census(selector).events() == 0) unmatched(selector);
+      if (router_.census(selector).events() == 0) {
+        unmatched(selector);
+      } else if (!selector.name.has_wildcards()) {
+        other_spellings(selector);
+      }
     }
     for (const Use& use : plan_.uses) check(use);
     return audit_;
@@ -46,6 +50,21 @@ class Auditor {
           plan_.source->place(selector.names_span),
           name_occurs ? suggest(selector.timeline.plain(), seen, "the timelines are")
                       : suggest(selector.name.plain(), seen, "the names are")});
+  }
+
+  void other_spellings(const Selector& selector) {
+    const auto core = [](std::string_view name) {
+      return trim(name.substr(0, name.find_last_not_of(". ") + 1));
+    };
+    for (const std::string& name : router_.names()) {
+      if (name == selector.name.plain() || !equal_ignoring_case(core(name), core(selector.name.plain())))
+        continue;
+      const auto is_selected = [&](const Selector& other) { return other.name.plain() == name; };
+      if (std::ranges::any_of(plan_.selectors, is_selected)) continue;
+      warn({fmt::format("the trace also has events named \"{}\", which `{}` does not fit", excerpt(name),
+                        plan_.source->quote(selector.names_span)),
+            plan_.source->place(selector.names_span)});
+    }
   }
 
   // The tallies of the attribute, among the events that have the names of its selectors.

@@ -7,16 +7,21 @@ namespace {
 
 constexpr std::size_t kValues = 64;
 
+// Digits may be grouped by several kinds of blank, of which some are not ASCII.
 bool is_local_number(std::string_view text) {
-  const auto allowed = [](char c) { return is_digit(c) || std::string_view(",.' -+").contains(c); };
-  return std::ranges::all_of(text, allowed) && is_digit(text.back()) &&
-         text.find_first_of(",'") != std::string_view::npos;
+  if (text.starts_with('-')) text.remove_prefix(1);
+  const auto allowed = [](char c) {
+    return is_digit(c) || std::string_view(",.' ").contains(c) || (c & 0x80) != 0;
+  };
+  return !text.empty() && is_digit(text.front()) && is_digit(text.back()) &&
+         std::ranges::all_of(text, allowed) &&
+         text.find_first_not_of("0123456789.") != std::string_view::npos;
 }
 
 void note_number(Tally& tally, const Value& value) {
   if (as_number(value).defined()) {
     tally.has_number = true;
-  } else if (value.is_text() && !value.text().empty() && is_local_number(value.text())) {
+  } else if (value.is_text() && is_local_number(value.text())) {
     if (!tally.local_number) tally.local_number = value.text();
   } else if (!tally.not_a_number) {
     tally.not_a_number = to_string(value);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
+
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -32,29 +32,29 @@ class Index {
 
   [[gnu::always_inline]] void add(Hash hash, Position position, Item item) {
     entries_.emplace_back(hash, position, item);
-    mask_ = 0;
+    buckets_ = 0;
   }
   Entries all() const { return entries_; }
   std::vector<Entry<Item>>& edit() {
-    mask_ = 0;
+    buckets_ = 0;
     return entries_;
   }
 
   // Holds every entry of this hash, and maybe others.
   [[gnu::always_inline]] Entries bucket(Hash hash) {
-    if (mask_ == 0) {
+    if (buckets_ == 0) {
       if (!keyed_ || entries_.size() <= kFew) return entries_;
       build();
     }
-    const std::uint32_t* start = &starts_[hash & mask_];
+    const std::uint32_t* start = &starts_[place(hash, buckets_)];
     return {sorted_.data() + start[0], sorted_.data() + start[1]};
   }
 
   // Starts to fetch the first items of a bucket. A lookup is three loads in a row, of which each may miss
   // the cache; a loop of these, having no branch to mispredict, waits for many at once.
   [[gnu::always_inline]] void prefetch(Hash hash) {
-    if (mask_ == 0) return;
-    const Entry<Item>* first = &sorted_[starts_[hash & mask_]];
+    if (buckets_ == 0) return;
+    const Entry<Item>* first = &sorted_[starts_[place(hash, buckets_)]];
     __builtin_prefetch(first[0].item);
     __builtin_prefetch(reinterpret_cast<const char*>(first[0].item) + 64);
     __builtin_prefetch(first[1].item);
@@ -74,21 +74,23 @@ class Index {
  private:
   static constexpr std::size_t kFew = 4;
 
+  static std::size_t place(Hash hash, std::size_t buckets) { return (std::uint64_t{hash} * buckets) >> 32; }
+
   [[gnu::noinline]] void build() {
-    const std::size_t mask = mask_ = std::bit_ceil(2 * entries_.size()) - 1;
-    starts_.assign(mask + 3, 0);
+    const std::size_t buckets = buckets_ = 2 * entries_.size();
+    starts_.assign(buckets + 2, 0);
     std::uint32_t* const starts = starts_.data();
-    for (const Entry<Item>& entry : entries_) ++starts[(entry.hash & mask) + 2];
+    for (const Entry<Item>& entry : entries_) ++starts[place(entry.hash, buckets) + 2];
     std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
     if (sorted_.size() < entries_.size() + 2) sorted_.resize(entries_.size() + 2);
     Entry<Item>* const sorted = sorted_.data();
-    for (const Entry<Item>& entry : entries_) sorted[starts[(entry.hash & mask) + 1]++] = entry;
+    for (const Entry<Item>& entry : entries_) sorted[starts[place(entry.hash, buckets) + 1]++] = entry;
   }
 
   std::vector<Entry<Item>> entries_;
   std::vector<Entry<Item>> sorted_;
   std::vector<std::uint32_t> starts_;
-  std::size_t mask_ = 0;  // 0 while there is no index
+  std::size_t buckets_ = 0;  // 0 while there is no index
   bool keyed_;
 };
 

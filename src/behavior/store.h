@@ -45,7 +45,7 @@ inline const Event* first_event(Bindings bindings, std::size_t slots) {
   for (const Expr& key : keys) {
     const Hash own = hash_of(key, frame);
     if (own == 0) return 0;
-    combined = &key == keys.data() ? own : to_hash((std::uint64_t{combined} << 32) | own);
+    combined = &key == keys.data() ? own : to_hash(mix(combined, own));
   }
   return combined;
 }

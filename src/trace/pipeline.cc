@@ -21,67 +21,104 @@ unsigned usable_cores() {
 
 class Pipeline {
  public:
-  Pipeline(Chunker& chunker, const ParserFactory& make_parser, const std::function<void(Batch&)>& deliver)
-      : chunker_(chunker), make_parser_(make_parser), deliver_(deliver) {}
+  Pipeline(Chunker& chunker, const ParserFactory& make_parser, unsigned threads)
+      : chunker_(chunker),
+        make_parser_(make_parser),
+        threads_(threads),
+        slots_(threads > 1 ? 4 * threads : 1) {}
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+  ~Pipeline() {
+    update([&] { ended_ = true; }, freed_);
+  }
 
-  void run(unsigned threads) {
-    {
-      std::vector<std::jthread> helpers;
+  void run(const std::function<void(Batch&)>& deliver) {
+    std::unique_ptr<ChunkParser> parser;
+    while (Slot* slot = next_ready(parser)) {
+      if (slot->failure) std::rethrow_exception(slot->failure);
       // A file of one chunk starts no thread.
-      work([&] {
-        while (helpers.size() + 1 < threads) helpers.emplace_back([this] { work({}); });
-      });
+      while (helpers_.size() + 1 < threads_ && !slot->batch.chunk.last)
+        helpers_.emplace_back([this] { help(); });
+      deliver(slot->batch);
+      const std::scoped_lock lock(state_);
+      slot->ready = false;
+      // Waking a thread takes a system call, so helpers sleep until there is room for several chunks.
+      if (claimed_ - ++delivered_ <= slots_.size() / 2) freed_.notify_all();
     }
-    if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
-  void work(std::function<void()> start_helpers) {
+  struct Slot {
     Batch batch;
-    std::unique_ptr<ChunkParser> parser;
+    std::exception_ptr failure;
+    bool ready = false;
+  };
+
+  template <class Change>
+  void update(Change change, std::condition_variable& waiting) {
+    const std::scoped_lock lock(state_);
+    change();
+    waiting.notify_all();
+  }
+
+  bool has_room() const { return !ended_ && claimed_ - delivered_ < slots_.size(); }
+
+  Slot* next_ready(std::unique_ptr<ChunkParser>& parser) {
+    Slot& slot = slots_[delivered_ % slots_.size()];
     while (true) {
-      std::unique_lock reading(reading_);
-      if (chunker_.done() || failed_) return;
-      const std::uint64_t ticket = tickets_++;
-      std::exception_ptr failure;
-      try {
-        chunker_.next(batch.chunk);
-        reading.unlock();
-        if (start_helpers && !batch.chunk.last) std::exchange(start_helpers, nullptr)();
-        if (!parser) parser = make_parser_();
-        parser->parse(batch);
-      } catch (...) {
-        failure = std::current_exception();
-      }
-      if (reading) reading.unlock();
-      take_turn(ticket, batch, failure);
+      std::unique_lock lock(state_);
+      parsed_.wait(lock, [&] { return slot.ready || has_room() || claimed_ == delivered_; });
+      if (slot.ready) return &slot;
+      if (!has_room()) return nullptr;
+      lock.unlock();
+      parse_next(parser);
     }
   }
 
-  void take_turn(std::uint64_t ticket, Batch& batch, std::exception_ptr failure) {
-    std::unique_lock lock(delivering_);
-    turn_changed_.wait(lock, [&] { return turn_ == ticket; });
-    try {
-      if (!failure && !failed_) deliver_(batch);
-    } catch (...) {
-      failure = std::current_exception();
+  void help() {
+    std::unique_ptr<ChunkParser> parser;
+    while (true) {
+      std::unique_lock lock(state_);
+      freed_.wait(lock, [&] { return ended_ || has_room(); });
+      if (ended_) return;
+      lock.unlock();
+      parse_next(parser);
     }
-    if (failure && !failed_.exchange(true)) failure_ = failure;
-    ++turn_;
-    lock.unlock();
-    turn_changed_.notify_all();
+  }
+
+  Slot* claim() {
+    const std::scoped_lock lock(state_);
+    ended_ = ended_ || chunker_.done();
+    return has_room() ? &slots_[claimed_++ % slots_.size()] : nullptr;
+  }
+
+  void parse_next(std::unique_ptr<ChunkParser>& parser) {
+    std::unique_lock reading(reading_);
+    Slot* slot = claim();
+    if (slot == nullptr) return;
+    try {
+      chunker_.next(slot->batch.chunk);
+      reading.unlock();
+      if (!parser) parser = make_parser_();
+      parser->parse(slot->batch);
+    } catch (...) {
+      slot->failure = std::current_exception();
+    }
+    update([&] { slot->ready = true; }, parsed_);
   }
 
   Chunker& chunker_;
   const ParserFactory& make_parser_;
-  const std::function<void(Batch&)>& deliver_;
-  std::mutex reading_;
-  std::uint64_t tickets_ = 0;
-  std::mutex delivering_;
-  std::condition_variable turn_changed_;
-  std::uint64_t turn_ = 0;
-  std::atomic<bool> failed_ = false;
-  std::exception_ptr failure_;
+  unsigned threads_;
+  std::mutex reading_;  // taken before `state_`
+  std::mutex state_;
+  std::condition_variable parsed_;
+  std::condition_variable freed_;
+  std::vector<Slot> slots_;
+  std::size_t claimed_ = 0;
+  std::size_t delivered_ = 0;
+  bool ended_ = false;
+  std::vector<std::jthread> helpers_;  // last, so that they are joined first
 };
 
 }  // namespace
@@ -99,7 +136,7 @@ void ChunkParser::parse(Batch& batch) {
 
 void run_pipeline(Chunker& chunker, unsigned threads, const ParserFactory& make_parser,
                   const std::function<void(Batch&)>& deliver) {
-  Pipeline(chunker, make_parser, deliver).run(threads > 0 ? threads : usable_cores());
+  Pipeline(chunker, make_parser, threads > 0 ? threads : usable_cores()).run(deliver);
 }
 
 }  // namespace abide

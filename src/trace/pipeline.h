@@ -1,7 +1,7 @@
 // Parses chunks on several threads, and hands them on in file order.
 //
-// Each thread reads a chunk, parses it, waits for its turn and delivers it. There is no queue: a batch is
-// consumed by the core whose cache holds it, and memory is one batch a thread.
+// The calling thread delivers every batch, so the engines' memory stays in one core's cache. It parses a
+// chunk itself only when the next batch is not ready.
 #pragma once
 
 #include <functional>
@@ -26,7 +26,7 @@ class ChunkParser {
 
 using ParserFactory = std::function<std::unique_ptr<ChunkParser>()>;
 
-// `deliver` runs on one thread at a time. The first exception in file order ends the run.
+// The first exception in file order ends the run.
 void run_pipeline(Chunker& chunker, unsigned threads, const ParserFactory& make_parser,
                   const std::function<void(Batch&)>& deliver);
 

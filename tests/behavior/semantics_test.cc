@@ -182,6 +182,9 @@ TEST(Audit, PointsOutNamesAndValuesThatNeverOccur) {
   EXPECT_THAT(judged("prohibited case 'p' somke@* end", "smoke").warnings.at(0).help, HasSubstr("`smoke`"));
   EXPECT_THAT(judged("prohibited case 'p' *@*(_.level = 'ERROR') end", "x,level=error").warnings.at(0).help,
               HasSubstr("\"error\""));
+  EXPECT_THAT(judged("nominal case 'n' up@* end", "up Up").warnings.at(0).message,
+              HasSubstr("also has events named \"Up\""));
+  EXPECT_EQ(judged("prohibited case 'p' *@*(_.n > 5) end", "x,n=1 x,n=1\u202f200").verdict, Verdict::Error);
   EXPECT_TRUE(judged("prohibited case 'p' *@*(_.level = 'error') end", "x,level=info").warnings.empty());
 }
 
