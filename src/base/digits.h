@@ -64,6 +64,14 @@ inline constexpr std::uint64_t kNotDigits = UINT64_MAX;
   return middle.valid() ? (((head.value() * kWord) + middle.value()) * kWord) + tail.value() : kNotDigits;
 }
 
+// For 1 to 16 bytes, whether all are digits. False for any other length.
+[[gnu::always_inline]] inline bool all_digits(std::string_view text) {
+  const std::size_t size = text.size();
+  if (size - 1 < 8) return DigitWord(load_bytes(text.data(), size), size).valid();
+  return size - 1 < 16 && DigitWord(load_word(text.data()), 8).valid() &&
+         DigitWord(load_word(text.end() - 8), 8).valid();
+}
+
 // The digits that start the text.
 inline std::string_view leading_digits(std::string_view text) {
   std::size_t size = 0;

@@ -28,8 +28,11 @@ struct Cell {
   FieldId field{};
   mutable Hash known_hash = 0;
 
-  // An id is hashed once, however many lookups it serves.
-  Hash hash() const { return known_hash != 0 ? known_hash : known_hash = abide::hash(value); }
+  // An id that is text is hashed once, however many lookups it serves.
+  [[gnu::always_inline]] Hash hash() const {
+    if (value.is_whole()) return abide::hash(value);
+    return known_hash != 0 ? known_hash : known_hash = hash_by_value(value);
+  }
 };
 
 enum class Stamp : std::uint8_t {

@@ -32,7 +32,7 @@ Judge::Judge(const Plan& plan, const Region& region, std::size_t max_findings)
 
 std::size_t Judge::advance() {
   const std::span<const Entry<Bindings>> occurrences =
-      triggers_ ? triggers_->advance() : std::span<const Entry<Bindings>>();
+      triggers_ ? triggers_->advance(windows_) : std::span<const Entry<Bindings>>();
   resumed_.swap(windows_);
   windows_.clear();
   open_tasks_ = 0;
@@ -53,9 +53,6 @@ std::size_t Judge::advance() {
 }
 
 void Judge::judge_all(std::span<const Window> windows) {
-  if (plan().closing == Closing::NextOccurrence) {
-    for (const Window& window : windows) triggers_->prefetch(window);
-  }
   for (const Step* step : first_lookups_) {
     EventIndex& list = store().fitting(step->selector);
     const std::vector<Expr>& keys = plan().selectors[step->selector].wanted_keys;

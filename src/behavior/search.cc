@@ -167,7 +167,7 @@ bool Search::is_nearest(const Step& step, const Event& event, std::size_t first)
          linked(step.link, *slots_[step.from], event) && !cut_off(bound_of(step), event);
 }
 
-Flow Search::forward(const Step& step, Position searched, NearMiss near) {
+Flow Search::forward(const Step& step, Position searched, const NearMiss& near) {
   const Event& cursor = *slots_[step.from];
   const Bound& bound = step.cutoff == Cutoff::Closer ? scope_->closer : bound_of(step);
   const bool by_time = region_.order == Order::Time && cursor.timed();

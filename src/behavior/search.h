@@ -116,7 +116,7 @@ class Search {
 
   Flow step(const Step& step, Position searched = Position::Start, NearMiss near = {});
   Flow scan(const Step& step, Position searched, NearMiss near);
-  Flow forward(const Step& step, Position searched, NearMiss near);
+  Flow forward(const Step& step, Position searched, const NearMiss& near);
   Flow backward(const Step& step);
   Flow absent(const Step& step);
   bool is_nearest(const Step& step, const Event& event, std::size_t first) const;

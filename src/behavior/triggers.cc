@@ -5,41 +5,45 @@
 namespace abide {
 
 Triggers::Triggers(const Plan& plan, const Region& region, Store& store, Search& search)
-    : RegionSearch(*plan.when, search),
-      plan_(plan),
-      region_(region),
-      store_(store),
-      search_(search),
-      known_(!plan.per.empty()) {}
+    : RegionSearch(*plan.when, search), plan_(plan), region_(region), store_(store), search_(search) {}
 
 Flow Triggers::accept(Bindings bindings) {
   const Position opening = first_event(bindings, plan_.slots)->position;
   const Hash hash = key_hash(plan_.per, {nullptr, bindings});
   // Occurrences that lack a key equal no other, and are spread out so that they do not share a bucket.
-  known_.add(hash != 0 ? hash : to_hash(~static_cast<std::uint64_t>(opening)), opening,
-             store_.snapshot(bindings));
-  check_open(known_.all().size());
+  known_.emplace_back(hash != 0 ? hash : to_hash(~static_cast<std::uint64_t>(opening)), opening,
+                      store_.snapshot(bindings));
+  check_open(known_.size());
   return Flow::Go;
 }
 
-std::span<const Entry<Bindings>> Triggers::advance() {
-  const auto old = static_cast<std::ptrdiff_t>(known_.all().size());
-  for (const auto& [hash, position, bindings] : held_) known_.add(hash, position, bindings);
-  held_.clear();
+std::span<const Entry<Bindings>> Triggers::advance(std::span<const Window> open) {
+  const auto old = static_cast<std::ptrdiff_t>(known_.size());
+  known_.insert(known_.end(), held_.begin(), held_.end());
   RegionSearch::advance();
   frontier_ = search_.now();
   for (const Task& task : tasks()) {
     if (!task.step->streams && plan_.uses_occurrences())
       frontier_.lower_to(Mark::at(first_event(task.bindings, plan_.slots)));
   }
-  std::vector<Entry<Bindings>>& entries = known_.edit();
-  const std::ranges::subrange added(entries.begin() + old, entries.end());
+  const std::ranges::subrange added(known_.begin() + old, known_.end());
   if (!std::ranges::is_sorted(added, {}, &Entry<Bindings>::position))
     std::ranges::stable_sort(added, {}, &Entry<Bindings>::position);
   const auto beyond = std::ranges::upper_bound(added, frontier_.position, {}, &Entry<Bindings>::position);
-  held_.assign(beyond, entries.end());
-  entries.erase(beyond, entries.end());
-  return known_.all().subspan(static_cast<std::size_t>(old));
+  held_.assign(beyond, known_.end());
+  known_.erase(beyond, known_.end());
+  if (!plan_.per.empty() && plan_.uses_occurrences()) index_repeats(open);
+  return std::span(known_).subspan(static_cast<std::size_t>(old));
+}
+
+void Triggers::index_repeats(std::span<const Window> open) {
+  repeats_.reset(open.size() + known_.size());
+  for (const Window& window : open) repeats_.add(window.key_hash);
+  for (const Entry<Bindings>& occurrence : known_) repeats_.add(occurrence.hash);
+  repeated_.edit().clear();
+  for (const auto& [hash, position, bindings] : known_) {
+    if (repeats_.may_repeat(hash)) repeated_.add(hash, position, bindings);
+  }
 }
 
 bool Triggers::same_keys(Bindings a, Bindings b) const {
@@ -48,9 +52,9 @@ bool Triggers::same_keys(Bindings a, Bindings b) const {
   });
 }
 
-void Triggers::add_earliest(Index<Bindings>::Entries entries, const Event& event, const Window& window,
-                            Events& found) const {
-  for (const auto& [hash, position, bindings] : entries) {
+void Triggers::add_earliest(const Event& event, const Window& window, Events& found) {
+  const Index<Bindings>::Entries entries = plan_.per.empty() ? known_ : repeated_.bucket(window.key_hash);
+  for (const auto& [hash, position, bindings] : Index<Bindings>::after(entries, event.position)) {
     if (hash != window.key_hash || !same_keys(bindings, window.bindings)) continue;
     const Event* opening = first_event(bindings, plan_.slots);
     const auto is_nearer = [&](const Event* other) {
@@ -63,12 +67,11 @@ void Triggers::add_earliest(Index<Bindings>::Entries entries, const Event& event
 }
 
 std::size_t Triggers::collect(Position floor) {
-  std::vector<Entry<Bindings>>& entries = known_.edit();
-  entries.erase(entries.begin(), std::ranges::upper_bound(entries, floor, {}, &Entry<Bindings>::position));
-  for (Entry<Bindings>& occurrence : entries) occurrence.item = store_.keep(occurrence.item);
+  known_.erase(known_.begin(), std::ranges::upper_bound(known_, floor, {}, &Entry<Bindings>::position));
+  for (Entry<Bindings>& occurrence : known_) occurrence.item = store_.keep(occurrence.item);
   for (Entry<Bindings>& occurrence : held_) occurrence.item = store_.keep(occurrence.item);
   if (!held_.empty()) store_.pin(frontier_);
-  return tasks().size() + entries.size() + held_.size();
+  return tasks().size() + known_.size() + held_.size();
 }
 
 }  // namespace abide

@@ -129,11 +129,13 @@ void EventBuilder::apply_specials() {
   time_ = {arena().copy(joined), 0};
 }
 
-std::optional<Time> EventBuilder::unusual_time(bool terminated) {
-  if (const auto time = clock_->read(trim(time_.text))) return time;
-  if (time_.rank > 0 || !layout_.time_is_sure) return std::nullopt;
-  const Diagnostic complaint = clock_->complaint(time_.text);
-  malformed(complaint.message, !terminated, complaint.help);
+void EventBuilder::end_without_usual_time(std::string_view name, std::string_view record, bool terminated) {
+  const Time time = time_.made() ? clock_->read(trim(time_.text)) : Clock::kUnreadable;
+  if (time == Clock::kUnreadable && time_.rank == 0 && layout_.time_is_sure) {
+    const Diagnostic complaint = clock_->complaint(time_.text);
+    malformed(complaint.message, !terminated, complaint.help);
+  }
+  emit(time, time == Clock::kUnreadable ? Stamp::None : Stamp::Own, name, record);
 }
 
 void EventBuilder::end_unparsed(std::string_view record) {

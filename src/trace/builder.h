@@ -82,13 +82,13 @@ class EventBuilder {
   // A record is not `terminated` if the file ends before its line does.
   [[gnu::always_inline]] void end(std::string_view record, bool terminated = true) {
     if (has_specials_) apply_specials();
-    std::optional<Time> time;
-    if (time_.made()) {
-      time = clock_->read(time_.text);
-      if (!time) time = unusual_time(terminated);
+    const Time time = time_.made() ? clock_->read(time_.text) : Clock::kUnreadable;
+    const std::string_view name = name_.made() ? name_.text : "event";
+    if (time == Clock::kUnreadable) {
+      end_without_usual_time(name, record, terminated);
+    } else {
+      emit(time, Stamp::Own, name, record);
     }
-    emit(time.value_or(Time::min()), time ? Stamp::Own : Stamp::None, name_.made() ? name_.text : "event",
-         record);
   }
   void end_unparsed(std::string_view record);
   std::uint64_t line() const { return line_; }
@@ -117,7 +117,7 @@ class EventBuilder {
   const Key* learn(std::string_view key);
   [[gnu::always_inline]] void keep(FieldId field, Value value) {
     if (next_cell_ == end_cell_) grow_cells();
-    *next_cell_++ = {value, field};
+    new (next_cell_++) Cell{value, field};
   }
   void grow_cells();
   [[gnu::always_inline]] Value typed(std::string_view text, Token token) const {
@@ -129,13 +129,13 @@ class EventBuilder {
   void clear_specials();
   void add_special(const Key& key, std::string_view text);
   void apply_specials();
-  std::optional<Time> unusual_time(bool terminated);
+  void end_without_usual_time(std::string_view name, std::string_view record, bool terminated);
   [[gnu::always_inline]] void emit(Time time, Stamp stamp, std::string_view name, std::string_view record) {
     const bool starts_segment = has_extras_ && add_extras(record);
     keep(FieldId::Name, Value::text(name));
     const auto count = static_cast<std::uint32_t>(next_cell_ - first_cell_);
-    batch_->events.push_back(
-        {time, {}, {}, line_, std::exchange(first_cell_, next_cell_), count, 0, stamp, starts_segment});
+    batch_->events.emplace_back(time, Position(), EventId(), line_, std::exchange(first_cell_, next_cell_),
+                                count, 0, stamp, starts_segment);
   }
   // Says whether the record starts a segment.
   bool add_extras(std::string_view record);

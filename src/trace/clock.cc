@@ -54,7 +54,7 @@ Clock::Clock(const TraceOptions& options, std::span<const std::string> stamps, T
     if (number.defined() && !unit_ && !epoch_unit(number)) {
       largest_tick = std::max(largest_tick.value_or(0), std::abs(number.real()));
       ++undated;
-    } else if (const auto time = read(stamp)) {
+    } else if (const auto time = read_other(stamp)) {
       const bool since_2000 = time->time_since_epoch() >= std::chrono::seconds(kFirstEpochSecond);
       ++(since_2000 || (!number.defined() && calendar_.dated() && !parse_duration(stamp)) ? dated : undated);
     }

@@ -27,10 +27,12 @@ class Clock {
 
   Kind kind() const { return kind_; }
   std::string describe() const;
-  [[gnu::always_inline]] std::optional<Time> read(std::string_view stamp) {
+  // An optional would be returned through memory, which shows in the time for each event.
+  static constexpr Time kUnreadable = Time::min();
+  [[gnu::always_inline]] Time read(std::string_view stamp) {
     const std::uint64_t number = parse_digits(stamp);
     if (number - usual_.first < usual_.count) return Time(static_cast<Duration::rep>(number) * usual_.unit);
-    return read_other(stamp);
+    return read_other(stamp).value_or(kUnreadable);
   }
   // For a stamp that `read` refused.
   Diagnostic complaint(std::string_view stamp) const;

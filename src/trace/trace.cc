@@ -59,7 +59,7 @@ std::optional<Time> Trace::end_time() const {
   Clock own = *files_[0]->layout().clock;
   Clock common({}, {}, files_[0]->input().modified());
   for (Clock* clock : {&own, &common}) {
-    if (const auto time = clock->read(options_.end_time)) return time;
+    if (const Time time = clock->read(options_.end_time); time != Clock::kUnreadable) return time;
   }
   throw Error(fmt::format("--end-time: `{}` is not a time", options_.end_time), {},
               "write it as the trace writes its times");

@@ -1,3 +1,4 @@
+#include "base/byte_mask.h"
 #include "trace/formats/formats.h"
 #include "trace/formats/json_walker.h"
 #include "trace/formats/lines.h"
@@ -11,27 +12,32 @@ class JsonLinesParser final : public RecordParser {
 
   // The whole chunk is indexed at once. From its first fault on, each line is, which tells what is wrong.
   std::uint64_t parse(const Chunk& chunk) override {
-    bool indexed = walker_.load(chunk.text());
-    return for_each_line(chunk.text(), [&](const Line& line) {
-      builder_.begin(line.number);
-      indexed = indexed && walker_.try_object() && fills(line);
-      if (indexed) {
-        builder_.end(line.text);
-      } else {
-        parse_alone(line);
+    const std::string_view text = chunk.text();
+    const bool indexed = walker_.load(text);
+    ByteFinder breaks(text.begin(), text.end(), '\n', '\n');
+    const char* line = text.begin();
+    std::uint64_t passed = 0;
+    for (; indexed && line != text.end(); ++passed) {
+      const char* end = breaks.next();
+      if (end == text.end()) break;
+      builder_.begin(passed + 1);
+      if (walker_.next_token() < end) {
+        if (!walker_.try_object() || walker_.last_token() > end || walker_.next_token() < end) break;
+        builder_.end({line, end - (end[-1] == '\r' ? 1 : 0)});
       }
-    });
+      line = end + 1;
+    }
+    return passed + for_each_line({line, text.end()}, [&](Line rest) {
+             rest.number += passed;
+             parse_alone(rest);
+           });
   }
 
  private:
-  bool fills(const Line& line) const {
-    return walker_.last_token() < line.text.end() && walker_.next_token() >= line.text.end();
-  }
-
   void parse_alone(const Line& line) {
+    builder_.begin(line.number);
     const std::string_view record = trim_record(line);
     if (record.empty()) return;
-    builder_.begin(line.number);
     if (!record.starts_with('{')) {
       throw Error("this line is not a JSON object", {},
                   "to read a file that mixes JSON with other output, keep the records: grep '^{' FILE");

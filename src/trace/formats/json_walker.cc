@@ -142,7 +142,7 @@ void JsonWalker::word(std::string_view text, const Key* key) {
   if (begin == end_) fail("a value", token);
   const char* end = text_ + token[1];
   while (is_blank(end[-1])) --end;
-  const bool plain = *begin != '0' && parse_digits({begin, end}) != kNotDigits;
+  const bool plain = *begin != '0' && all_digits({begin, end});
   if (!plain && (is_letter(*begin) || !is_number({begin, end}))) {
     if (key == nullptr && (same_text({begin, end}, "true") || same_text({begin, end}, "false")))
       return token + 1;
