@@ -108,8 +108,8 @@ class Auditor {
   }
 
   void missing(const Use& use) {
-    std::vector<std::string> keys;
-    for (const std::string& key : trace_.keys) keys.push_back(syntax::spell_key(key));
+    std::vector<std::string> keys = trace_.keys;
+    for (std::string& key : keys) key = syntax::spell_key(key);
     const auto meant = nearest(key_of(use), keys);
     if (is_optional(use) && (!meant || std::ranges::count(keys, key_of(use)) > 0)) return;
     const std::string names = plan_.source->quote(plan_.selectors[use.selectors[0]].names_span);

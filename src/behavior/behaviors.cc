@@ -57,7 +57,7 @@ class JudgingSink final : public Sink {
     std::vector<Matcher*> matchers;
     for (const auto& plan : plans)
       matchers.push_back(&judges_.emplace_back(*plan, region_, options.max_findings));
-    monitor_.emplace(std::move(matchers), region_, options.eager);
+    monitor_.emplace(std::move(matchers), region_, options);
   }
 
   void push(std::span<const Event> events) override { monitor_->push(events); }

@@ -17,7 +17,8 @@ struct Plan;
 
 struct JudgingOptions {
   std::size_t max_findings = 20;  // 0 is all
-  bool eager = false;             // see Monitor
+  bool sweeps_apart = false;      // on a thread of their own, while further events are routed
+  bool eager = false;  // sweeps after every event, so that tests cross every boundary between sweeps
 };
 
 class Behaviors {

@@ -42,7 +42,7 @@ std::vector<SelectorId> revisited(const Plan& plan, const Step& waiting) {
   const bool in_trigger = plan.when && waiting.index < plan.when->end_step;
   for (std::size_t i = waiting.index + 1; i < plan.steps.size(); ++i) {
     const Step& step = plan.steps[i];
-    if (reached[i] == 0 && !(in_trigger && i >= plan.when->end_step)) continue;
+    if (reached[i] == 0 && (!in_trigger || i < plan.when->end_step)) continue;
     reach(step.next);
     reach(step.branch);
     if (!step.selects()) continue;

@@ -166,7 +166,7 @@ class Explainer {
       return fmt::format("a {} came, but {}", wanted(step), *differs);
     }
     if (const auto message = out_of_bounds(step)) return *message;
-    const std::string message = fmt::format("no {} came {}", wanted(step), limit(step));
+    std::string message = fmt::format("no {} came {}", wanted(step), limit(step));
     if (!differs) return message;
     cite("nearest", near.event);
     return fmt::format("{}; for the nearest one, {}", message, *differs);
@@ -193,7 +193,7 @@ class Explainer {
     const auto taken = gap(step, cursor(step), event);
     const bool forward = trail_.miss.ending != Ending::Nothing;
     const bool cut_off = outcome_.closer != nullptr && forward && region_.precedes(*outcome_.closer, *event);
-    if (taken && step.link.within && taken > step.link.within && !(cut_off && !plan_.per.empty())) {
+    if (taken && step.link.within && taken > step.link.within && (!cut_off || plan_.per.empty())) {
       cite(forward ? "too late" : "too early", event);
       const std::string when =
           forward ? "after " + format_duration(*taken) : format_duration(*taken) + " earlier";

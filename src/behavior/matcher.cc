@@ -6,6 +6,13 @@
 
 namespace abide {
 
+void Matcher::receive() {
+  if (!error_) error_ = inbox_.error;
+  inbox_.error = error_;
+  due_at_ = std::max<std::size_t>(open_, 1);
+  store_.receive(inbox_);
+}
+
 void Matcher::sweep(Mark now, std::optional<Time> end) {
   if (error_) return;
   try {
@@ -16,7 +23,7 @@ void Matcher::sweep(Mark now, std::optional<Time> end) {
   } catch (const Error& error) {
     Diagnostic diagnostic = error.diagnostic();
     if (diagnostic.place.file.empty()) diagnostic.place = plan_.source->place(plan_.heading);
-    fail(diagnostic);
+    error_ = diagnostic;
   }
 }
 

@@ -24,33 +24,41 @@ inline void check_open(std::size_t count) {
 class Matcher {
  public:
   Matcher(const Plan& plan, const Region& region)
-      : plan_(plan), region_(region), store_(plan, region.order), search_(plan, region, store_) {}
+      : plan_(plan),
+        region_(region),
+        inbox_(plan),
+        store_(plan, region.order),
+        search_(plan, region, store_) {}
   Matcher(const Matcher&) = delete;
   Matcher& operator=(const Matcher&) = delete;
   virtual ~Matcher() = default;
 
   const Plan& plan() const { return plan_; }
-  Store& store() { return store_; }
-  bool is_due(std::size_t least) const { return store_.admitted() >= std::max(least, open_); }
+  // Only these two may be used while a sweep runs.
+  Inbox& inbox() { return inbox_; }
+  bool is_due() const { return inbox_.size() >= due_at_; }
+
+  // Readies the events in the inbox for a sweep.
+  void receive();
   // `end` is given for the last sweep, which decides everything.
   void sweep(Mark now, std::optional<Time> end);
 
   // After an error, a matcher takes no more part.
   const std::optional<Diagnostic>& error() const { return error_; }
-  void fail(const Diagnostic& error) {
-    if (!error_) error_ = error;
-  }
 
  protected:
   // Takes every search as far as it can go, and returns the number of things that stay open.
   virtual std::size_t advance() = 0;
 
   const Region& region() const { return region_; }
+  Store& store() { return store_; }
   Search& search() { return search_; }
 
  private:
   const Plan& plan_;
   const Region& region_;
+  std::size_t due_at_ = 1;
+  Inbox inbox_;
   Store store_;
   Search search_;
   std::size_t open_ = 0;

@@ -1,41 +1,65 @@
 #include "behavior/monitor.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace abide {
 namespace {
 
-// Sweeps start at fixed positions, so that no result depends on how the file was cut into chunks.
+// Sweeps start at fixed positions, so that no result depends on the chunks or the threads.
 constexpr std::uint64_t kStride = 512;
-// The events stored between sweeps, by all matchers together. They should stay in the core's own cache.
+// The events stored between sweeps, by all matchers together. They should stay near the core.
 constexpr std::size_t kBatch = 8192;
 
 }  // namespace
 
-Monitor::Monitor(std::vector<Matcher*> matchers, const Region& region, bool eager)
+Monitor::Monitor(std::vector<Matcher*> matchers, const Region& region, const JudgingOptions& options)
     : matchers_(std::move(matchers)),
       router_(matchers_),
       streams_(region.causality == nullptr),
-      eager_(eager),
-      least_(std::max<std::size_t>(kBatch / std::max<std::size_t>(matchers_.size(), 1), 64)) {}
+      options_(options) {}
 
 void Monitor::push(std::span<const Event> events) {
-  const std::uint64_t stride = eager_ ? 1 : kStride;
+  const std::uint64_t stride = options_.eager ? 1 : kStride;
   while (!events.empty()) {
     const std::uint64_t to_stride = stride - (static_cast<std::uint64_t>(now_.position) % stride);
     const std::span<const Event> slice = events.first(std::min<std::size_t>(to_stride, events.size()));
     router_.route(slice);
     now_ = Mark::at(&slice.back());
     events = events.subspan(slice.size());
-    if (!streams_ || slice.size() < to_stride) continue;
-    for (Matcher* matcher : matchers_) {
-      if (eager_ || matcher->is_due(least_)) matcher->sweep(now_, std::nullopt);
-    }
+    if (streams_ && slice.size() == to_stride) start_due_sweeps();
+  }
+}
+
+void Monitor::await_sweeps() {
+  if (sweeps_.valid()) sweeps_.get();
+}
+
+void Monitor::start_due_sweeps() {
+  std::size_t arrived = 0;
+  for (Matcher* matcher : matchers_) arrived += matcher->is_due() ? matcher->inbox().size() : 0;
+  if (arrived < kBatch && !options_.eager) return;
+  await_sweeps();
+  std::vector<Matcher*> due;
+  std::ranges::copy_if(matchers_, std::back_inserter(due),
+                       [&](Matcher* matcher) { return options_.eager || matcher->is_due(); });
+  for (Matcher* matcher : due) matcher->receive();
+  const auto sweep = [due, now = now_] {
+    for (Matcher* matcher : due) matcher->sweep(now, std::nullopt);
+  };
+  if (options_.sweeps_apart) {
+    sweeps_ = std::async(std::launch::async, sweep);
+  } else {
+    sweep();
   }
 }
 
 void Monitor::finish(Time end) {
-  for (Matcher* matcher : matchers_) matcher->sweep(now_, end);
+  await_sweeps();
+  for (Matcher* matcher : matchers_) {
+    matcher->receive();
+    matcher->sweep(now_, end);
+  }
 }
 
 }  // namespace abide

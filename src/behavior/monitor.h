@@ -1,17 +1,17 @@
 // The sink that feeds matchers: it routes each event, and starts their sweeps.
 #pragma once
 
-#include <cstdint>
+#include <future>
 #include <vector>
 
+#include "behavior/behaviors.h"
 #include "behavior/router.h"
 
 namespace abide {
 
 class Monitor : public Sink {
  public:
-  // An `eager` one sweeps after every event, so that tests cross every boundary between sweeps.
-  Monitor(std::vector<Matcher*> matchers, const Region& region, bool eager);
+  Monitor(std::vector<Matcher*> matchers, const Region& region, const JudgingOptions& options);
 
   void push(std::span<const Event> events) override;
   void finish(Time end) override;
@@ -20,12 +20,15 @@ class Monitor : public Sink {
   bool saw_events() const { return now_.position != Position::Start; }
 
  private:
+  void start_due_sweeps();
+  void await_sweeps();
+
   std::vector<Matcher*> matchers_;
   Router router_;
   bool streams_;
-  bool eager_;
-  std::size_t least_;
+  JudgingOptions options_;
   Mark now_;
+  std::future<void> sweeps_;  // last, since its destructor waits for them
 };
 
 }  // namespace abide

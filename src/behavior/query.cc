@@ -108,7 +108,7 @@ class QuerySink final : public Sink {
       : region_(std::move(region)),
         trace_(trace),
         matcher_(plan, region_, trace, options.max_findings),
-        monitor_({&matcher_}, region_, options.eager),
+        monitor_({&matcher_}, region_, options),
         done_(std::move(done)) {}
 
   void push(std::span<const Event> events) override { monitor_.push(events); }

@@ -33,7 +33,7 @@ Router::Router(std::span<Matcher* const> matchers) {
   for (Matcher* matcher : matchers) {
     const Plan& plan = matcher->plan();
     for (SelectorId id = 0; id < plan.selectors.size(); ++id)
-      group_of(plan.selectors[id]).targets.push_back({matcher, &plan.selectors[id], id});
+      group_of(plan.selectors[id]).targets.push_back({&matcher->inbox(), &plan.selectors[id], id});
     for (const Use& use : plan.uses) {
       for (const SelectorId id : use.selectors) group_of(plan.selectors[id]).census.watch(use);
     }
@@ -109,12 +109,12 @@ const std::vector<Router::Group*>& Router::find_groups(std::string_view key, con
 }
 
 [[gnu::always_inline]] inline void Router::deliver(const Target& target, const Event& event) {
-  if (target.matcher->error()) return;
+  if (target.inbox->error) return;
   try {
     const bool fits = all_hold(target.selector->fixed, {&event});
-    if (fits || target.keeps_rejects) target.matcher->store().admit(target.id, *target.selector, event, fits);
+    if (fits || target.keeps_rejects) target.inbox->admit(target.id, *target.selector, event, fits);
   } catch (const Error& error) {
-    target.matcher->fail(error.diagnostic());
+    target.inbox->error = error.diagnostic();
   }
 }
 

@@ -31,7 +31,7 @@ class Router {
 
  private:
   struct Target {
-    Matcher* matcher = nullptr;
+    Inbox* inbox = nullptr;
     const Selector* selector = nullptr;
     SelectorId id = 0;
     bool keeps_rejects = false;

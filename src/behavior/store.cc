@@ -16,14 +16,27 @@ bool same_keys(const Selector& selector, const Event* a, const Event* b) {
 
 }  // namespace
 
-Store::Store(const Plan& plan, Order order) : plan_(plan), order_(order) {
+Store::Store(const Plan& plan, Order order) : plan_(plan), order_(order), copier_(plan) {
   for (const Selector& selector : plan.selectors)
     lists_.push_back({EventIndex(selector.keys > 0), EventIndex(selector.keys > 0)});
-  wanted_.resize(plan.fields.empty() ? 1 : static_cast<std::size_t>(plan.fields.back()) + 2);
-  for (const FieldId field : plan.fields) wanted_[static_cast<std::size_t>(field)] = 1;
 }
 
-const Event* Store::move(const Stored& stored) { return stored.kept = store(stored, next_); }
+void Store::receive(Inbox& inbox) {
+  const auto take = [](std::vector<Entry<const Event*>>& to, std::vector<Entry<const Event*>>& from) {
+    if (to.empty()) to.swap(from);
+    to.insert(to.end(), from.begin(), from.end());
+    from.clear();
+  };
+  for (std::size_t id = 0; id < lists_.size(); ++id) {
+    take(lists_[id].fitting.edit(), inbox.lists_[id].fitting);
+    take(lists_[id].rejected.edit(), inbox.lists_[id].rejected);
+  }
+  std::swap(received_, inbox.arena_);
+  inbox.arena_.clear();
+  inbox.size_ = 0;
+}
+
+const Event* Store::move(const StoredEvent& stored) { return stored.kept = copier_.copy(stored, next_); }
 
 Bindings Store::keep(Bindings bindings) {
   if (bindings == nullptr) return nullptr;
@@ -39,8 +52,9 @@ void Store::trim(EventIndex& list, const Selector& selector, Mark floor, Duratio
   absl::flat_hash_map<Hash, const Event*> later;
   auto kept = entries.end();
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+    if (reach == Duration::zero() && entry->position <= floor.position) break;
     if (entry->position < floor.position) {
-      if (reach == Duration::zero() || entry->item->time < oldest) break;
+      if (entry->item->time < oldest) break;
       // In file order, times run any way, and an earlier event may be within a bound that a later one breaks.
       if (selector.latest_only && (order_ == Order::Time || !selector.needs_time)) {
         const auto [known, is_new] = later.try_emplace(entry->hash, entry->item);
@@ -66,7 +80,6 @@ std::size_t Store::collect(Mark now) {
   next_.clear();
   floor_ = {Position::End};
 
-  admitted_ = 0;
   return remaining;
 }
 

@@ -8,8 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "behavior/index.h"
-#include "behavior/plan.h"
+#include "behavior/inbox.h"
 #include "trace/options.h"
 
 namespace abide {
@@ -39,33 +38,14 @@ inline const Event* first_event(Bindings bindings, std::size_t slots) {
   return nullptr;
 }
 
-// The hash of the keys' values together, or 0 if one is undefined.
-[[gnu::always_inline]] inline Hash key_hash(const std::vector<Expr>& keys, const Frame& frame) {
-  Hash combined = 1;
-  for (const Expr& key : keys) {
-    const Hash own = hash_of(key, frame);
-    if (own == 0) return 0;
-    combined = &key == keys.data() ? own : to_hash(mix(combined, own));
-  }
-  return combined;
-}
-
 class Store {
  public:
   Store(const Plan& plan, Order order);
 
-  // An event that has the selector's names but does not `fit` is kept only to explain a failure.
-  [[gnu::always_inline]] void admit(SelectorId id, const Selector& selector, const Event& event, bool fits) {
-    const Hash hash = key_hash(selector.own_keys, {&event});
-    fits = fits && hash != 0 && (event.timed() || !selector.needs_time);
-    if (!fits && !selector.explained) return;
-    if (std::exchange(latest_position_, event.position) != event.position) latest_ = store(event, now_);
-    (fits ? lists_[id].fitting : lists_[id].rejected).add(hash, event.position, latest_);
-    ++admitted_;
-  }
+  // Takes over the inbox's events, before a sweep.
+  void receive(Inbox& inbox);
   EventIndex& fitting(SelectorId id) { return lists_[id].fitting; }
   EventIndex& rejected(SelectorId id) { return lists_[id].rejected; }
-  std::size_t admitted() const { return admitted_; }
 
   // Lasts until the end of the sweep.
   Bindings snapshot(Bindings bindings) { return copy(std::span(bindings, plan_.slots), now_).data(); }
@@ -78,8 +58,7 @@ class Store {
   // Each of these returns a copy that outlasts the sweep.
   const Event* keep(const Event* event) {
     if (event == nullptr) return nullptr;
-    const auto& stored =
-        static_cast<const Stored&>(*event);  // NOLINT(*-static-cast-downcast): all are made here
+    const auto& stored = static_cast<const StoredEvent&>(*event);
     return stored.kept != nullptr ? stored.kept : move(stored);
   }
   Bindings keep(Bindings bindings);
@@ -100,9 +79,6 @@ class Store {
   std::size_t collect(Mark now);
 
  private:
-  struct Stored : Event {
-    mutable const Event* kept = nullptr;
-  };
   struct Lists {
     EventIndex fitting;
     EventIndex rejected;
@@ -115,27 +91,18 @@ class Store {
     for (std::size_t i = 0; i < items.size(); ++i) new (static_cast<void*>(copied + i)) T(items[i]);
     return {copied, items.size()};
   }
-  [[gnu::always_inline]] const Event* store(const Event& event, Arena& arena) const {
-    auto* stored = new (arena.allocate(sizeof(Stored))) Stored{event};
-    own_attributes(*stored, event.attributes(), arena,
-                   [wanted = wanted_.data(), last = wanted_.size() - 1](FieldId field) {
-                     return wanted[std::min(static_cast<std::size_t>(field), last)] != 0;
-                   });
-    return stored;
-  }
-  const Event* move(const Stored& stored);
+  const Event* move(const StoredEvent& stored);
   void trim(EventIndex& list, const Selector& selector, Mark floor, Duration reach);
 
   const Plan& plan_;
   Order order_;
   std::vector<Lists> lists_;
-  std::vector<char> wanted_;  // by field; the last stands for all later ones
+  EventCopier copier_;
+  Arena received_;
   Arena now_;
   Arena next_;
-  const Event* latest_ = nullptr;
-  Position latest_position_ = Position::Start;
+
   Mark floor_{Position::End};
-  std::size_t admitted_ = 0;
 };
 
 }  // namespace abide

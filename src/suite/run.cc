@@ -19,6 +19,12 @@ void append(std::vector<T>& to, std::vector<T> more) {
   std::ranges::move(more, std::back_inserter(to));
 }
 
+JudgingOptions judging(const Job& job) {
+  JudgingOptions options = job.judging;
+  options.sweeps_apart = thread_count(job.trace) > 1;
+  return options;
+}
+
 // The files of each trace.
 std::vector<std::vector<std::string>> group_traces(const std::vector<std::string>& files, bool merge) {
   if (std::ranges::count(files, "-") > 1) throw Error("standard input can be read only once");
@@ -76,7 +82,7 @@ void check_trace(const Behaviors& behaviors, const std::vector<std::string>& fil
   Trace trace(files, job.trace);
   const TraceFacts facts = trace.facts();
   Collector<std::vector<Check>> collector([&](const Region& region, std::vector<Check>& checks) {
-    return behaviors.judge(region, facts, job.judging,
+    return behaviors.judge(region, facts, judging(job),
                            [&checks](std::vector<Check> done) { checks = std::move(done); });
   });
   trace.play(behaviors.needs(), collector, job.progress);
@@ -140,7 +146,7 @@ QueryResult query(const std::string& pattern, const Job& job) {
     Trace trace(files, job.trace);
     const TraceFacts facts = trace.facts();
     Collector<Yield> collector([&](const Region& region, Yield& yield) {
-      return compiled.answer(region, facts, job.judging,
+      return compiled.answer(region, facts, judging(job),
                              [&yield](QueryAnswer answer, std::vector<Diagnostic> warnings) {
                                yield = {std::move(answer), std::move(warnings)};
                              });

@@ -182,7 +182,7 @@ std::optional<std::int64_t> Calendar::zone_offset(std::string_view zone, std::in
     if (zone.starts_with(':')) zone.remove_prefix(1);
     const std::int64_t minutes = take_two_digits(zone).value_or(0);
     // Go and Java add the zone's name.
-    if (!hours || *hours > 23 || minutes > 59 || !(zone.empty() || zone[0] == ' ' || zone[0] == '['))
+    if (!hours || *hours > 23 || minutes > 59 || (!zone.empty() && zone[0] != ' ' && zone[0] != '['))
       return std::nullopt;
     return sign * ((*hours * kHour) + (minutes * 60));
   }

@@ -40,6 +40,8 @@ struct TraceOptions {
   std::uint64_t spool_bytes = limits::kSpoolBytes;
 };
 
+// The threads that the options allow on this machine.
+unsigned thread_count(const TraceOptions& options);
 // The names that `--trace-format` takes.
 std::vector<std::string> trace_format_names();
 

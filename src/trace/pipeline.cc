@@ -136,7 +136,11 @@ void ChunkParser::parse(Batch& batch) {
 
 void run_pipeline(Chunker& chunker, unsigned threads, const ParserFactory& make_parser,
                   const std::function<void(Batch&)>& deliver) {
-  Pipeline(chunker, make_parser, threads > 0 ? threads : usable_cores()).run(deliver);
+  Pipeline(chunker, make_parser, threads).run(deliver);
+}
+
+unsigned thread_count(const TraceOptions& options) {
+  return options.threads > 0 ? options.threads : usable_cores();
 }
 
 }  // namespace abide

@@ -89,7 +89,7 @@ void TraceFile::read(Projection& projection, const std::function<void(std::span<
       open(std::min<std::uint64_t>(options_.chunk_bytes, input_.size().value_or(UINT32_MAX) * 8));
   try {
     run_pipeline(
-        chunker, projection.every_key ? 1 : options_.threads,
+        chunker, projection.every_key ? 1 : thread_count(options_),
         [&] { return std::make_unique<ChunkParser>(*format_, layout_, projection); },
         [&](Batch& batch) {
           accept(batch, reading);

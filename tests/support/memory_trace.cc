@@ -86,7 +86,7 @@ Check judge(const std::string& spec, const MemoryTrace& trace, bool eager, std::
   behaviors.add(Source("spec", spec));
   const TraceFacts facts{"trace", {"trace"}};
   Check check;
-  const auto sink = behaviors.judge(region_of(trace), facts, {max_findings, eager},
+  const auto sink = behaviors.judge(region_of(trace), facts, {.max_findings = max_findings, .eager = eager},
                                     [&](std::vector<Check> checks) { check = checks.at(0); });
   trace.play(behaviors.needs().fields, *sink);
   return check;
@@ -96,7 +96,7 @@ QueryAnswer ask(const std::string& pattern, const MemoryTrace& trace, bool eager
   const Query query(Source("query", pattern));
   const TraceFacts facts{"trace", {"trace"}};
   QueryAnswer answer;
-  const auto sink = query.answer(region_of(trace), facts, {0, eager},
+  const auto sink = query.answer(region_of(trace), facts, {.max_findings = 0, .eager = eager},
                                  [&](QueryAnswer done, const auto&) { answer = std::move(done); });
   trace.play(query.needs().fields, *sink);
   return answer;

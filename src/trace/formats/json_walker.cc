@@ -30,7 +30,8 @@ bool is_number(std::string_view text) {
     if (at == first) return false;
   }
   if (at == end) return true;
-  if ((*at | 0x20) != 'e' || ++at == end) return false;
+  if ((*at | 0x20) != 'e' || at + 1 == end) return false;
+  ++at;
   first = at + (*at == '+' || *at == '-' ? 1 : 0);
   return first != end && skip_digits(first, end) == end;
 }
