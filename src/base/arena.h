@@ -1,9 +1,8 @@
 // Memory that is handed out in pieces and taken back all at once.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <cstring>
+#include <cstdlib>
 #include <memory>
 #include <string_view>
 #include <utility>
@@ -39,22 +38,15 @@ class Arena {
   }
 
  private:
+  struct Free {
+    void operator()(char* bytes) const { std::free(bytes); }
+  };
   struct Block {
-    std::unique_ptr<char[]> bytes;
+    std::unique_ptr<char, Free> bytes;
     std::size_t size = 0;
   };
 
-  [[gnu::noinline]] void next_block(std::size_t bytes) {
-    if (used_ == blocks_.size()) blocks_.emplace_back();
-    Block& block = blocks_[used_];
-    if (block.size < bytes) {
-      block.size = std::max(bytes, std::size_t{512} << std::min<std::size_t>(used_, 11));
-      block.bytes = std::make_unique_for_overwrite<char[]>(block.size);
-    }
-    ++used_;
-    free_ = block.bytes.get();
-    end_ = free_ + block.size;
-  }
+  void next_block(std::size_t bytes);
 
   std::vector<Block> blocks_;
   std::size_t used_ = 0;

@@ -18,6 +18,7 @@ std::string describe_window(const Plan& plan) {
   if (plan.closing == Closing::ChainEnd) return "from the trigger's first event to its last";
   if (plan.closing == Closing::Never) return "to the end of the trace";
   std::vector<std::string> keys;
+  keys.reserve(plan.per.size());
   for (const Expr& key : plan.per) keys.push_back(key.quote());
   return "until the next trigger" + (keys.empty() ? "" : " with the same " + join(keys, ", "));
 }
@@ -55,6 +56,7 @@ class JudgingSink final : public Sink {
               const JudgingOptions& options, std::function<void(std::vector<Check>)> done)
       : region_(std::move(region)), trace_(trace), done_(std::move(done)) {
     std::vector<Matcher*> matchers;
+    matchers.reserve(plans.size());
     for (const auto& plan : plans)
       matchers.push_back(&judges_.emplace_back(*plan, region_, options.max_findings));
     monitor_.emplace(std::move(matchers), region_, options);

@@ -115,15 +115,13 @@ void CaseSearch::stop(const Miss& miss, Bindings bindings) {
 }
 
 void CaseSearch::judge_aggregates() {
-  std::vector<Value> values;
-  for (Accumulator& accumulator : *state_->accumulators) values.push_back(accumulator.result());
+  const std::vector<Value> values = results(*state_->accumulators);
   state_->matched = holds(case_.results[0], {.aggregates = values.data()});
 }
 
 std::string CaseSearch::totals(const CaseState& state) const {
   if (state.accumulators == nullptr) return {};
-  std::vector<Value> values;
-  for (Accumulator& accumulator : *state.accumulators) values.push_back(accumulator.result());
+  const std::vector<Value> values = results(*state.accumulators);
   return explain_condition(case_.results[0], {.aggregates = values.data()});
 }
 

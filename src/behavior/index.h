@@ -50,14 +50,21 @@ class Index {
     return {sorted_.data() + start[0], sorted_.data() + start[1]};
   }
 
-  // Starts to fetch the first items of a bucket. A lookup is three loads in a row, of which each may miss
-  // the cache; a loop of these, having no branch to mispredict, waits for many at once.
-  [[gnu::always_inline]] void prefetch(Hash hash) {
+  // Starts to fetch the first items of each bucket. A lookup is three loads in a row, of which each may
+  // miss the cache; taking one of them for many lookups at a time waits for all those misses at once.
+  void prefetch(std::span<const Hash> hashes) const {
     if (buckets_ == 0) return;
-    const Entry<Item>* first = &sorted_[starts_[place(hash, buckets_)]];
-    __builtin_prefetch(first[0].item);
-    __builtin_prefetch(reinterpret_cast<const char*>(first[0].item) + 64);
-    __builtin_prefetch(first[1].item);
+    const auto start = [this](Hash hash) { return &starts_[place(hash, buckets_)]; };
+    if (buckets_ > kCached) {
+      for (const Hash hash : hashes) __builtin_prefetch(start(hash));
+      for (const Hash hash : hashes) __builtin_prefetch(&sorted_[*start(hash)]);
+    }
+    for (const Hash hash : hashes) {
+      const Entry<Item>* first = &sorted_[*start(hash)];
+      __builtin_prefetch(first[0].item);
+      __builtin_prefetch(reinterpret_cast<const char*>(first[0].item) + 64);
+      __builtin_prefetch(first[1].item);
+    }
   }
 
   static Entries after(Entries entries, Position position) {
@@ -73,6 +80,7 @@ class Index {
 
  private:
   static constexpr std::size_t kFew = 4;
+  static constexpr std::size_t kCached = 4096;
 
   static std::size_t place(Hash hash, std::size_t buckets) { return (std::uint64_t{hash} * buckets) >> 32; }
 

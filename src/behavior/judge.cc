@@ -1,6 +1,7 @@
 #include "behavior/judge.h"
 
 #include <algorithm>
+#include <array>
 
 #include "behavior/explain.h"
 
@@ -53,10 +54,14 @@ std::size_t Judge::advance() {
 }
 
 void Judge::judge_all(std::span<const Window> windows) {
+  std::array<Hash, kBlock> room{};
+  const std::span<Hash> hashes = std::span(room).first(windows.size());
+  if (!plan().per.empty()) triggers_->prefetch(windows);
   for (const Step* step : first_lookups_) {
-    EventIndex& list = store().fitting(step->selector);
     const std::vector<Expr>& keys = plan().selectors[step->selector].wanted_keys;
-    for (const Window& window : windows) list.prefetch(key_hash(keys, {nullptr, window.bindings}));
+    for (std::size_t i = 0; i < windows.size(); ++i)
+      hashes[i] = key_hash(keys, {nullptr, windows[i].bindings});
+    store().fitting(step->selector).prefetch(hashes);
   }
   for (const Window& window : windows) judge(window);
 }

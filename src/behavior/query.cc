@@ -49,8 +49,7 @@ class QueryMatcher final : public Matcher, private RegionSearch {
     QueryAnswer answer{trace_.name, region().segment, count_};
     prune();
     for (Match& match : matches_) answer.matches.push_back(std::move(match.evidence));
-    std::vector<Value> values;
-    for (Accumulator& accumulator : accumulators_) values.push_back(accumulator.result());
+    const std::vector<Value> values = results(accumulators_);
     for (const Expr& result : query_.results) {
       answer.aggregates.push_back(
           describe(result, evaluate(result, {.aggregates = values.data()}), query_, accumulators_));

@@ -1,6 +1,6 @@
 // Tells most hashes that were added only once from those that were added again.
 //
-// Ids seldom repeat, so most windows can learn from two bits, which stay in the nearest cache, that no
+// Ids seldom repeat, so most windows can learn from two bits that no
 // other occurrence has their keys.
 #pragma once
 
@@ -13,7 +13,8 @@ namespace abide {
 
 class Repeats {
  public:
-  void reset(std::size_t hashes) { words_.assign((hashes / 3) + 1, 0); }
+  void reset(std::size_t hashes) { words_.assign(hashes + 1, 0); }
+  void prefetch(Hash hash) const { __builtin_prefetch(words_.data() + place(hash)); }
 
   void add(Hash hash) {
     std::uint64_t& word = words_[place(hash)];

@@ -51,7 +51,8 @@ void Store::trim(EventIndex& list, const Selector& selector, Mark floor, Duratio
   const Time oldest = timeless ? Time::min() : shifted(floor.time, -reach);
   absl::flat_hash_map<Hash, const Event*> later;
   auto kept = entries.end();
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+  for (auto entry = entries.end(); entry != entries.begin();) {
+    --entry;
     if (reach == Duration::zero() && entry->position <= floor.position) break;
     if (entry->position < floor.position) {
       if (entry->item->time < oldest) break;

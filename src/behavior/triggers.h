@@ -21,6 +21,9 @@ class Triggers final : private RegionSearch {
   [[gnu::always_inline]] void earliest_after(const Event& event, const Window& window, Events& found) {
     if (plan_.per.empty() || repeats_.may_repeat(window.key_hash)) add_earliest(event, window, found);
   }
+  void prefetch(std::span<const Window> windows) const {
+    for (const Window& window : windows) repeats_.prefetch(window.key_hash);
+  }
   // Ends a sweep. Occurrences after `floor` may be asked for again. Returns the number of things held.
   std::size_t collect(Position floor);
 

@@ -65,4 +65,10 @@ std::vector<std::string> Accumulator::members() const {
   return sorted;
 }
 
+std::vector<Value> results(std::vector<Accumulator>& accumulators) {
+  std::vector<Value> values(accumulators.size());
+  std::ranges::transform(accumulators, values.begin(), &Accumulator::result);
+  return values;
+}
+
 }  // namespace abide

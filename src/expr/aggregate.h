@@ -43,4 +43,6 @@ class Accumulator {
   absl::flat_hash_set<std::string> members_;
 };
 
+std::vector<Value> results(std::vector<Accumulator>& accumulators);
+
 }  // namespace abide

@@ -135,7 +135,9 @@ void choose_time(Layout& layout, const Logger& logger, const Sample& sample) {
 }
 
 Keys choose_name(const Logger& logger, const Sample& sample) {
-  Keys keys = list(logger.name);
+  // Many hand-written logs have a level and a `msg` too. If each record names its `event`, that is meant.
+  const bool names_events = logger.name == "msg" && count(sample, "event") >= count(sample, "msg");
+  Keys keys = list(names_events ? "event|msg" : logger.name);
   add(keys, spellings(list(kNameKeys), sample));
   // Where every record has a message and only some a `name`, that is the name of something else.
   const std::string name = spelling("name", sample);

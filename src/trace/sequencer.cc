@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace abide {
@@ -38,10 +39,13 @@ Sequencer::Lane& Sequencer::lane_of(const Event& event) {
   const Value value = event[*settings_.segment_by];
   // A line that no pattern fits, such as one of a stack trace, continues the record before it.
   if (current_ != nullptr && !value.defined() && event.stamp == Stamp::Inherited) return *current_;
-  const std::string name = value.defined() ? to_string(value) : "(none)";
-  if (current_ != nullptr && current_->name == name) return *current_;
-  Lane*& lane = by_name_[name];
-  if (lane == nullptr) lane = &add_lane(name);
+  const std::string key = value.defined() ? to_string(value) : "(none)";
+  if (current_ != nullptr && current_->key == key) return *current_;
+  Lane*& lane = by_name_[key];
+  if (lane == nullptr) {
+    lane = &add_lane(settings_.segment_by_secret ? fmt::format("#{}", lanes_.size() + 1) : excerpt(key));
+    lane->key = key;
+  }
   return *lane;
 }
 

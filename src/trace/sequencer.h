@@ -27,6 +27,7 @@ class Sequencer {
     bool holds_events = false;
     bool refuses_steps_back = false;
     std::optional<FieldId> segment_by;
+    bool segment_by_secret = false;  // then segments are shown by number
     bool segment_at = false;
     std::optional<Time> end;
   };
@@ -46,6 +47,7 @@ class Sequencer {
  private:
   struct Lane {
     std::optional<std::string> name;
+    std::string key;
     Sink* sink = nullptr;
     std::uint64_t positions = 0;
     Time previous = Time::min();  // in file order

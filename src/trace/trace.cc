@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/secrets.h"
 #include "trace/sequencer.h"
 #include "trace/trace_file.h"
 
@@ -86,6 +87,7 @@ void Trace::run(const Needs& needs, Consumer& consumer, const ProgressListener& 
       .order = options_.order.value_or(Order::Time),
       .holds_events = holds_events,
       .refuses_steps_back = !options_.order && clock_kind(files_[0]) != Clock::Kind::Calendar,
+      .segment_by_secret = is_secret_key(options_.segment_by),
       .segment_at = !options_.segment_at.empty(),
       .end = end_time()};
   if (!options_.segment_by.empty()) settings.segment_by = projection.fields.intern(options_.segment_by);

@@ -65,8 +65,8 @@ Ran Workspace::run(const std::string& command) const {
   const std::string path = std::filesystem::path(ABIDE_BINARY).parent_path();
   const std::string script =
       write(".script", "cd '" + folder_.string() + "'; PATH='" + path + "':$PATH\n" + command);
-  const int status = std::system(("sh '" + script + "' </dev/null >'" + script + ".out' 2>&1")
-                                     .c_str());  // NOLINT(concurrency-mt-unsafe)
+  const std::string line = "sh '" + script + "' </dev/null >'" + script + ".out' 2>&1";
+  const int status = std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe)
   return {WEXITSTATUS(status), read(".script.out")};
 }
 

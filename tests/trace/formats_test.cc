@@ -85,6 +85,13 @@ TEST(Loggers, NeedNoOptions) {
   }
 }
 
+TEST(Loggers, GiveWayToAnEventKeyInEveryRecord) {
+  const std::string named = R"({"ts":1700000000,"level":"info","msg":"hi","event":"login"})"
+                            "\n";
+  EXPECT_EQ(column("name", named), "login");
+  EXPECT_EQ(column("name", named + R"({"ts":1700000000,"level":"info","msg":"bye"})"), "hi|bye");
+}
+
 TEST(Compose, KeepsOtherOutputAsUnparsed) {
   EXPECT_EQ(column("name", "Attaching to db, web\nweb  | {\"msg\":\"a\"}\ndb   | ready\nweb  | msg=b\n"),
             "unparsed|a|unparsed|b");
