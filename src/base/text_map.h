@@ -71,7 +71,15 @@ class TextMap {
   [[gnu::always_inline]] static Digest digest(std::string_view key) {
     const char* at = key.data();
     const std::size_t size = key.size();
-    if (size >= 8) {
+    if (size - 4 <= kShort - 4) {
+      // Four overlapping pieces cover any of these lengths, without a branch that names would mispredict.
+      const std::size_t step = (size / 8) * 4;
+      const auto pair = [](const char* a, const char* b) {
+        return (std::uint64_t{load_word<std::uint32_t>(a)} << 32) | load_word<std::uint32_t>(b);
+      };
+      return {pair(at, at + step), pair(at + size - 4, at + size - 4 - step), size};
+    }
+    if (size > kShort) {
       std::uint64_t head = load_word(at);
       for (std::size_t i = 8; i + 8 < size; i += 8)
         head = std::rotl(head * 0x9E3779B97F4A7C15, 29) ^ load_word(at + i);

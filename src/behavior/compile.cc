@@ -86,8 +86,8 @@ class Compiler {
     if (!compiler.always_binds()) plan_->source->fail(when.pattern.span, "a trigger must select an event");
     plan_->closing = Closing::NextOccurrence;
     for (const syntax::Node& key : per) {
-      const Expr& added =
-          plan_->per.emplace_back(syntax::Lowering(*plan_->source, fields_, context_.labels).value(key));
+      const Expr added = syntax::Lowering(*plan_->source, fields_, context_.labels).value(key);
+      plan_->per.add(added);
       if (added.any([](const Expr& node) { return node.reads_event() && node.slot == kSelf; })) {
         plan_->source->fail(key.span, "PER takes a label or its attribute, not `_`",
                             "label the event with `AS x`, and write `PER x." + key.key + "`");

@@ -10,17 +10,6 @@
 
 namespace abide {
 
-// The hash of the keys' values together, or 0 if one is undefined.
-[[gnu::always_inline]] inline Hash key_hash(const std::vector<Expr>& keys, const Frame& frame) {
-  Hash combined = 1;
-  for (const Expr& key : keys) {
-    const Hash own = hash_of(key, frame);
-    if (own == 0) return 0;
-    combined = &key == keys.data() ? own : to_hash(mix(combined, own));
-  }
-  return combined;
-}
-
 struct StoredEvent : Event {
   mutable const Event* kept = nullptr;  // its copy for the next sweep
 };
@@ -53,7 +42,7 @@ class alignas(64) Inbox {
 
   // An event that has the selector's names but does not `fit` is kept only to explain a failure.
   [[gnu::always_inline]] void admit(SelectorId id, const Selector& selector, const Event& event, bool fits) {
-    const Hash hash = key_hash(selector.own_keys, {&event});
+    const Hash hash = selector.own_keys.hash(event);
     fits = fits && hash != 0 && (event.timed() || !selector.needs_time);
     if (!fits && !selector.explained) return;
     if (std::exchange(latest_position_, event.position) != event.position)

@@ -52,7 +52,8 @@ class Index {
 
   // Starts to fetch the first items of each bucket. A lookup is three loads in a row, of which each may
   // miss the cache; taking one of them for many lookups at a time waits for all those misses at once.
-  void prefetch(std::span<const Hash> hashes) const {
+  // Inlined, since g++ drops a call that only prefetches.
+  [[gnu::always_inline]] void prefetch(std::span<const Hash> hashes) const {
     if (buckets_ == 0) return;
     const auto start = [this](Hash hash) { return &starts_[place(hash, buckets_)]; };
     if (buckets_ > kCached) {
@@ -80,7 +81,7 @@ class Index {
 
  private:
   static constexpr std::size_t kFew = 4;
-  static constexpr std::size_t kCached = 4096;
+  static constexpr std::size_t kCached = 65'536;
 
   static std::size_t place(Hash hash, std::size_t buckets) { return (std::uint64_t{hash} * buckets) >> 32; }
 

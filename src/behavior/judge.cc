@@ -23,7 +23,7 @@ Judge::Judge(const Plan& plan, const Region& region, std::size_t max_findings)
   for (const Case& searched : plan.cases) {
     const Step& root = *searched.root;
     if (!plan.when || !root.selects()) continue;
-    const std::vector<Expr>& keys = plan.selectors[root.selector].wanted_keys;
+    const Keys& keys = plan.selectors[root.selector].wanted_keys;
     if (!keys.empty() && std::ranges::all_of(keys, &Expr::reads_event)) first_lookups_.push_back(&root);
   }
   has_prohibited_ = std::ranges::any_of(plan.cases, &Case::prohibited);
@@ -53,19 +53,6 @@ std::size_t Judge::advance() {
          (triggers_ ? triggers_->collect(occurrences_floor_) : 0);
 }
 
-void Judge::judge_all(std::span<const Window> windows) {
-  std::array<Hash, kBlock> room{};
-  const std::span<Hash> hashes = std::span(room).first(windows.size());
-  if (!plan().per.empty()) triggers_->prefetch(windows);
-  for (const Step* step : first_lookups_) {
-    const std::vector<Expr>& keys = plan().selectors[step->selector].wanted_keys;
-    for (std::size_t i = 0; i < windows.size(); ++i)
-      hashes[i] = key_hash(keys, {nullptr, windows[i].bindings});
-    store().fitting(step->selector).prefetch(hashes);
-  }
-  for (const Window& window : windows) judge(window);
-}
-
 // Closes the bound at the occurrences that follow `after`, unless an earlier sweep has found the one.
 [[gnu::always_inline]] inline void Judge::close_at(Bound& bound, const Event* known, const Event* after,
                                                    const Window& window) {
@@ -92,7 +79,7 @@ void Judge::judge_all(std::span<const Window> windows) {
   for (const Event* closer : bound.closers) close_at(scope_.next, window.next, closer, window);
 }
 
-void Judge::judge(const Window& window) {
+[[gnu::always_inline]] inline void Judge::judge(const Window& window) {
   scope_.after = {&window.opening, window.opening != nullptr ? 1U : 0U};
   scope_.explain = findings_.wants(Mark::at(window.opening).position);
   find_bounds(window);
@@ -101,7 +88,11 @@ void Judge::judge(const Window& window) {
   const CaseState* stored = window.cases;
   CaseState* state = states_.data();
   for (CaseSearch& searched : cases_) {
-    *state = stored != nullptr ? *stored++ : CaseState{};
+    if (stored != nullptr) {
+      *state = *stored++;
+    } else {
+      new (state) CaseState;
+    }
     if (!state->settled() && searched.reads_until()) {
       advance_after_until(searched, *state, window);
     } else if (!state->settled()) {
@@ -123,6 +114,18 @@ void Judge::judge(const Window& window) {
   for (CaseSearch& searched : cases_) searched.conclude(*state++);
 }
 
+void Judge::judge_all(std::span<const Window> windows) {
+  std::array<Hash, kBlock> room{};
+  const std::span<Hash> hashes = std::span(room).first(windows.size());
+  if (!plan().per.empty() && windows_.size() > kCrowd) triggers_->prefetch(windows);
+  for (const Step* step : first_lookups_) {
+    const Keys& keys = plan().selectors[step->selector].wanted_keys;
+    for (std::size_t i = 0; i < windows.size(); ++i) hashes[i] = keys.hash(windows[i].bindings);
+    store().fitting(step->selector).prefetch(hashes);
+  }
+  for (const Window& window : windows) judge(window);
+}
+
 void Judge::advance_after_until(CaseSearch& searched, CaseState& state, const Window& window) {
   if (!scope_.closer.closed() && !search().end()) return;
   starts_.clear();
@@ -142,7 +145,7 @@ bool Judge::is_decided() const {
   return allowed && !may_be_prohibited;
 }
 
-void Judge::keep(const Window& window) {
+[[gnu::noinline]] void Judge::keep(const Window& window) {
   for (std::size_t i = 0; i < cases_.size(); ++i) {
     cases_[i].keep(states_[i], window);
     open_tasks_ += states_[i].tasks.size();

@@ -26,9 +26,7 @@ const Event* nearest(EventIndex::Entries entries, const Step& step, Position fro
 NearMiss Search::near_miss(const Step& step, Position searched, const Bound& bound, NearMiss near,
                            bool final) {
   const Selector& selector = plan_.selectors[step.selector];
-  const bool only_keys =
-      selector.keys == selector.relative.size() && store_.rejected(step.selector).all().empty();
-  if (!selector.explained || near.same_keys || (only_keys && !final)) return near;
+  if (!selector.explained || near.same_keys) return near;
   const auto offer = [&](const Event* event, bool same_keys) {
     if (event == nullptr || event->position > bound.visible.position) return;
     if (step.kind == Step::Kind::Link && !linked(step.link, *slots_[step.from], *event)) return;

@@ -30,8 +30,8 @@ void file_condition(Selector& selector, Expr condition) {
   const bool is_key =
       condition.op == Op::Equal && reads_self(sides[0]) && !reads_labels(sides[0]) && !reads_self(sides[1]);
   if (is_key) {
-    selector.own_keys.push_back(sides[0]);
-    selector.wanted_keys.push_back(sides[1]);
+    selector.own_keys.add(sides[0]);
+    selector.wanted_keys.add(sides[1]);
   }
   const auto place = is_key ? selector.relative.begin() + static_cast<std::ptrdiff_t>(selector.keys++)
                             : selector.relative.end();
@@ -235,6 +235,8 @@ SelectorId PatternCompiler::selector(const Term& term, bool negated) {
       file_condition(selector, std::move(condition));
     }
   }
+  selector.only_plain_key =
+      selector.relative.size() == 1 && selector.own_keys.is_plain() && selector.wanted_keys.is_plain();
   plan_.selectors.push_back(std::move(selector));
   path_.searched = true;
   return id;

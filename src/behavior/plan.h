@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "behavior/keys.h"
 #include "behavior/spec.h"
 #include "expr/aggregate.h"
 
@@ -24,8 +25,9 @@ struct Selector {
   std::vector<Expr> fixed;     // conditions on the event alone
   std::vector<Expr> relative;  // on labels too. The first `keys` are equalities with the event's side first
   std::size_t keys = 0;
-  std::vector<Expr> own_keys;  // the two sides of those
-  std::vector<Expr> wanted_keys;
+  Keys own_keys;  // the two sides of those
+  Keys wanted_keys;
+  bool only_plain_key = false;  // `relative` is one equality of two attributes
   Span names_span;
   bool needs_time = false;
   bool explained = false;  // a failure to find it is explained, so near misses are kept
@@ -125,7 +127,7 @@ struct Plan {
 
   std::optional<Pattern> when;
   std::optional<Pattern> until;
-  std::vector<Expr> per;
+  Keys per;
   Closing closing = Closing::Never;
   Slot chain_end = 0;
   bool looks_past_closer = false;

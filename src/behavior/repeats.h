@@ -13,8 +13,8 @@ namespace abide {
 
 class Repeats {
  public:
-  void reset(std::size_t hashes) { words_.assign(hashes + 1, 0); }
-  void prefetch(Hash hash) const { __builtin_prefetch(words_.data() + place(hash)); }
+  void reset(std::size_t hashes) { words_.assign((hashes / 2) + 1, 0); }
+  [[gnu::always_inline]] void prefetch(Hash hash) const { __builtin_prefetch(words_.data() + place(hash)); }
 
   void add(Hash hash) {
     std::uint64_t& word = words_[place(hash)];

@@ -91,6 +91,7 @@ void Router::build_dispatches(Group& group) {
 }
 
 const std::vector<Router::Group*>& Router::find_groups(std::string_view key, const Event& event) {
+  if (const std::vector<Group*>* known = routes_.find(key)) return *known;
   const std::string_view name = event[FieldId::Name].text();
   const std::string_view timeline = event[FieldId::Timeline].text();
   const bool remember = routes_.entries().size() < kRoutes && key.size() < kRoutes;
@@ -118,11 +119,13 @@ const std::vector<Router::Group*>& Router::find_groups(std::string_view key, con
   }
 }
 
-[[gnu::always_inline]] inline void Router::route(const Event& event) {
-  std::string_view key = event[FieldId::Name].text();
-  if (reads_timelines_) key = key_.assign(key).append(1, '\0').append(event[FieldId::Timeline].text());
-  const std::vector<Group*>* known = routes_.find(key);
-  for (Group* group : known != nullptr ? *known : find_groups(key, event)) {
+[[gnu::always_inline]] inline std::string_view Router::key_of(const Event& event) {
+  const std::string_view name = event[FieldId::Name].text();
+  return reads_timelines_ ? key_.assign(name).append(1, '\0').append(event[FieldId::Timeline].text()) : name;
+}
+
+[[gnu::always_inline]] inline void Router::route(const Event& event, std::span<Group* const> groups) {
+  for (Group* group : groups) {
     group->census.add(event);
     for (const Target& target : group->targets) deliver(target, event);
     for (const Dispatch& dispatch : group->dispatches) {
@@ -133,8 +136,14 @@ const std::vector<Router::Group*>& Router::find_groups(std::string_view key, con
   }
 }
 
+// Names come in no order that a processor could predict. Looking them all up first makes each wrong guess
+// cheap, as the right answer is already at hand.
 void Router::route(std::span<const Event> events) {
-  for (const Event& event : events) route(event);
+  looked_up_.resize(std::max(looked_up_.size(), events.size()));
+  for (std::size_t i = 0; i < events.size(); ++i) looked_up_[i] = routes_.find(key_of(events[i]));
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    route(events[i], looked_up_[i] != nullptr ? *looked_up_[i] : find_groups(key_of(events[i]), events[i]));
+  }
 }
 
 }  // namespace abide

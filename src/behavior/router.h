@@ -48,7 +48,8 @@ class Router {
     Census census;
   };
 
-  void route(const Event& event);
+  std::string_view key_of(const Event& event);
+  static void route(const Event& event, std::span<Group* const> groups);
   Group& group_of(const Selector& selector);
   static void build_dispatches(Group& group);
   const std::vector<Group*>& find_groups(std::string_view key, const Event& event);
@@ -60,6 +61,7 @@ class Router {
   bool reads_timelines_ = false;
   TextMap<std::vector<Group*>> routes_;
   std::vector<Group*> unremembered_;
+  std::vector<const std::vector<Group*>*> looked_up_;
   std::string key_;
   std::vector<std::string> names_;
   std::vector<std::string> timelines_;

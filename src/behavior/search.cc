@@ -88,6 +88,10 @@ Flow Search::stop(const Miss& miss) {
   return Flow::Go;
 }
 
+[[gnu::noinline]] bool Search::fits_all(const Selector& selector, const Event* event) const {
+  return all_hold(selector.relative, {event, slots_.data()});
+}
+
 bool Search::linked(const syntax::Link& link, const Event& cursor, const Event& other) const {
   const Event& earlier = link.direction == Direction::Forward ? cursor : other;
   const Event& later = link.direction == Direction::Forward ? other : cursor;
@@ -128,7 +132,9 @@ std::optional<Ending> Search::settled(const Step& step, const Bound& bound, Time
 // Ends a forward search that has seen all that is visible.
 Flow Search::wait(const Step& step, const Bound& bound, Position searched, NearMiss near) {
   const std::optional<Ending> ending = settled(step, bound, deadline_of(step, slots_[step.from]));
-  if (scope_->explain) near = near_miss(step, searched, bound, near, ending.has_value());
+  const bool may_differ = ending || !plan_.selectors[step.selector].only_plain_key ||
+                          !store_.rejected(step.selector).all().empty();
+  if (scope_->explain && may_differ) near = near_miss(step, searched, bound, near, ending.has_value());
   if (!ending) {
     goal_->suspend({&step, slots_.data(), bound.visible.position, near}, bound.visible);
     return Flow::Go;
@@ -158,7 +164,7 @@ Flow Search::scan(const Step& step, Position searched, NearMiss near) {
 }
 
 // In time order the loops below already see to this. `first` is where this link's events start in `nearest_`.
-bool Search::is_nearest(const Step& step, const Event& event, std::size_t first) const {
+[[gnu::noinline]] bool Search::is_nearest(const Step& step, const Event& event, std::size_t first) const {
   const bool forward = step.is_forward_link();
   const auto is_nearer = [&](const Event* other) {
     return forward ? region_.precedes(*other, event) : region_.precedes(event, *other);

@@ -126,12 +126,16 @@ class Search {
   Flow wait(const Step& step, const Bound& bound, Position searched, NearMiss near);
 
   [[gnu::always_inline]] Candidates candidates(const Selector& selector, EventIndex& list) const {
-    const Hash hash = key_hash(selector.wanted_keys, {nullptr, slots_.data()});
+    const Hash hash = selector.wanted_keys.hash(slots_.data());
     return hash != 0 ? Candidates{list.bucket(hash), hash} : Candidates{};
   }
+  // For an event among the candidates.
   [[gnu::always_inline]] bool fits(const Selector& selector, const Event* event) const {
-    return all_hold(selector.relative, {event, slots_.data()});
+    if (!selector.only_plain_key) return selector.relative.empty() || fits_all(selector, event);
+    return equal(selector.own_keys.cell(*event)->value, selector.wanted_keys.cell(slots_.data())->value)
+        .is_true();
   }
+  bool fits_all(const Selector& selector, const Event* event) const;
   bool linked(const syntax::Link& link, const Event& cursor, const Event& other) const;
   bool cut_off(const Bound& bound, const Event& event) const;
   const Bound& bound_of(const Step& step) const;

@@ -47,7 +47,12 @@ class Store {
   EventIndex& fitting(SelectorId id) { return lists_[id].fitting; }
   EventIndex& rejected(SelectorId id) { return lists_[id].rejected; }
 
-  // Lasts until the end of the sweep.
+  // Each of these lasts until the end of the sweep.
+  const Event** unbound(std::size_t matches) {
+    const std::size_t count = matches * plan_.slots;
+    return std::fill_n(static_cast<const Event**>(now_.allocate(count * sizeof(Event*))), count, nullptr) -
+           count;
+  }
   Bindings snapshot(Bindings bindings) { return copy(std::span(bindings, plan_.slots), now_).data(); }
 
   template <class T>

@@ -7,12 +7,25 @@ namespace abide {
 Triggers::Triggers(const Plan& plan, const Region& region, Store& store, Search& search)
     : RegionSearch(*plan.when, search), plan_(plan), region_(region), store_(store), search_(search) {}
 
-Flow Triggers::accept(Bindings bindings) {
-  const Position opening = first_event(bindings, plan_.slots)->position;
-  const Hash hash = key_hash(plan_.per, {nullptr, bindings});
+[[gnu::always_inline]] inline void Triggers::add(Position opening, Bindings kept) {
+  const Hash hash = plan_.per.hash(kept);
   // Occurrences that lack a key equal no other, and are spread out so that they do not share a bucket.
-  known_.emplace_back(hash != 0 ? hash : to_hash(~static_cast<std::uint64_t>(opening)), opening,
-                      store_.snapshot(bindings));
+  known_.emplace_back(hash != 0 ? hash : to_hash(~static_cast<std::uint64_t>(opening)), opening, kept);
+}
+
+// A trigger that is one selector needs no search: its occurrences are the events that came for it.
+void Triggers::add_all(SelectorId selector) {
+  const EventIndex::Entries entries = EventIndex::after(store_.fitting(selector).all(), searched_);
+  const Event** bindings = store_.unbound(entries.size());
+  for (const auto& [hash, position, event] : entries) {
+    bindings[0] = event;
+    add(position, std::exchange(bindings, bindings + plan_.slots));
+  }
+  searched_ = search_.now().position;
+}
+
+Flow Triggers::accept(Bindings bindings) {
+  add(first_event(bindings, plan_.slots)->position, store_.snapshot(bindings));
   check_open(known_.size());
   return Flow::Go;
 }
@@ -20,7 +33,12 @@ Flow Triggers::accept(Bindings bindings) {
 std::span<const Entry<Bindings>> Triggers::advance(std::span<const Window> open) {
   const auto old = static_cast<std::ptrdiff_t>(known_.size());
   known_.insert(known_.end(), held_.begin(), held_.end());
-  RegionSearch::advance();
+  const Step& root = *plan_.when->root;
+  if (root.streams && root.next->kind == Step::Kind::Accept) {
+    add_all(root.selector);
+  } else {
+    RegionSearch::advance();
+  }
   frontier_ = search_.now();
   for (const Task& task : tasks()) {
     if (!task.step->streams && plan_.uses_occurrences())

@@ -21,13 +21,15 @@ class Triggers final : private RegionSearch {
   [[gnu::always_inline]] void earliest_after(const Event& event, const Window& window, Events& found) {
     if (plan_.per.empty() || repeats_.may_repeat(window.key_hash)) add_earliest(event, window, found);
   }
-  void prefetch(std::span<const Window> windows) const {
+  [[gnu::always_inline]] void prefetch(std::span<const Window> windows) const {
     for (const Window& window : windows) repeats_.prefetch(window.key_hash);
   }
   // Ends a sweep. Occurrences after `floor` may be asked for again. Returns the number of things held.
   std::size_t collect(Position floor);
 
  private:
+  void add(Position opening, Bindings kept);
+  void add_all(SelectorId selector);
   Flow accept(Bindings bindings) override;
   void index_repeats(std::span<const Window> open);
   void add_earliest(const Event& event, const Window& window, Events& found);
@@ -38,6 +40,7 @@ class Triggers final : private RegionSearch {
   Store& store_;
   Search& search_;
   Mark frontier_;
+  Position searched_ = Position::Start;
   std::vector<Entry<Bindings>> known_;
   Repeats repeats_;
   Index<Bindings> repeated_{true};     // with PER, those of `known_` that may close a window

@@ -12,8 +12,8 @@ namespace {
 constexpr std::size_t kLearnedKeys = 20'000;
 constexpr std::size_t kNamedKeys = 64;
 
-std::uint8_t rank(std::size_t index) {
-  return static_cast<std::uint8_t>(std::min<std::size_t>(index, Key::kNoRank - 2));
+Key::Rank rank(std::size_t index) {
+  return static_cast<Key::Rank>(std::min<std::size_t>(index, Key::kNoRank - 2));
 }
 
 }  // namespace
@@ -22,12 +22,12 @@ EventBuilder::EventBuilder(const Layout& layout, Projection& projection)
     : layout_(layout), projection_(projection), clock_(layout.clock) {
   for (const auto& entry : projection.fields.interned()) declare(entry->key).field = entry->value;
   for (std::size_t i = 0; i < layout.time.size(); ++i) {
-    declare(layout.time[i]).time_rank = rank(i);
+    declare(layout.time[i]).ranks[Key::Time] = rank(i);
     declare(layout.time[i]).is_special = layout.time_is_joined;
   }
-  for (std::size_t i = 0; i < layout.name.size(); ++i) declare(layout.name[i]).name_rank = rank(i);
+  for (std::size_t i = 0; i < layout.name.size(); ++i) declare(layout.name[i]).ranks[Key::Name] = rank(i);
   for (std::size_t i = 0; i < layout.timeline.size() && projection.fields.reads_timeline(); ++i) {
-    declare(layout.timeline[i]).timeline_rank = rank(i);
+    declare(layout.timeline[i]).ranks[Key::Timeline] = rank(i);
   }
   if (layout.named_keys.size() > kNamedKeys)
     throw Error(fmt::format("options may name at most {} fields", kNamedKeys));
@@ -50,8 +50,10 @@ EventBuilder::EventBuilder(const Layout& layout, Projection& projection)
   has_extras_ = projection.record || projection.fields.reads_timeline() || segment_at_;
   for (const auto& entry : keys()) {
     Key& key = entry->value;
-    key.has_role =
-        key.is_special || std::min({key.time_rank, key.name_rank, key.timeline_rank}) != Key::kNoRank;
+    const auto roles = Key::kRoles - std::ranges::count(key.ranks, Key::kNoRank);
+    key.is_special = key.is_special || roles > 1;
+    if (roles == 1 && !key.is_special)
+      key.only_role = static_cast<Key::Role>(std::ranges::min_element(key.ranks) - key.ranks.begin());
   }
   for (std::size_t i = 0; projection.every_key && i < keys().size(); ++i) learn(keys()[i]->key);
 }
@@ -110,7 +112,9 @@ void EventBuilder::clear_specials() {
 
 void EventBuilder::add_special(const Key& key, std::string_view text) {
   batch_->named_keys_seen |= key.named_bits;
-  if (key.time_rank < time_parts_.size()) time_parts_[key.time_rank] = text;
+  for (std::size_t role = 0; role < Key::kRoles && !text.empty(); ++role)
+    choices_[role].offer(key.ranks[role], text);
+  if (key.ranks[Key::Time] < time_parts_.size()) time_parts_[key.ranks[Key::Time]] = text;
   for (const std::size_t extract : key.extracts) extractors_[extract].subject = text;
 }
 
@@ -123,16 +127,17 @@ void EventBuilder::apply_specials() {
       if (const Key* key = text ? find(group.name) : nullptr) add(*key, *text);
     }
   }
-  if (time_parts_.empty() || !time_.made()) return;
+  if (time_parts_.empty() || !choices_[Key::Time].made()) return;
   std::string joined;
   for (const std::string_view part : time_parts_) joined.append(joined.empty() ? "" : " ").append(part);
-  time_ = {arena().copy(joined), 0};
+  choices_[Key::Time] = {arena().copy(joined), 0};
 }
 
 void EventBuilder::end_without_usual_time(std::string_view name, std::string_view record, bool terminated) {
-  const Time time = time_.made() ? clock_->read(trim(time_.text)) : Clock::kUnreadable;
-  if (time == Clock::kUnreadable && time_.rank == 0 && layout_.time_is_sure) {
-    const Diagnostic complaint = clock_->complaint(time_.text);
+  const Time time =
+      choices_[Key::Time].made() ? clock_->read(trim(choices_[Key::Time].text)) : Clock::kUnreadable;
+  if (time == Clock::kUnreadable && choices_[Key::Time].rank == 0 && layout_.time_is_sure) {
+    const Diagnostic complaint = clock_->complaint(choices_[Key::Time].text);
     malformed(complaint.message, !terminated, complaint.help);
   }
   emit(time, time == Clock::kUnreadable ? Stamp::None : Stamp::Own, name, record);
@@ -146,7 +151,8 @@ void EventBuilder::end_unparsed(std::string_view record) {
 bool EventBuilder::add_extras(std::string_view record) {
   if (projection_.record) keep(*projection_.record, Value::text(record));
   if (projection_.fields.reads_timeline()) {
-    keep(FieldId::Timeline, Value::text(timeline_.made() ? timeline_.text : layout_.default_timeline));
+    keep(FieldId::Timeline, Value::text(choices_[Key::Timeline].made() ? choices_[Key::Timeline].text
+                                                                       : layout_.default_timeline));
   }
   return segment_at_ && segment_at_->search(record);
 }

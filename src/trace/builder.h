@@ -26,15 +26,16 @@ struct Projection {
 
 // What is done with the values of one key.
 struct Key {
-  static constexpr std::uint8_t kNoRank = UINT8_MAX;
+  enum Role : std::uint8_t { Time, Name, Timeline, kRoles };
+  // Lower is preferred. It is wider than a byte, since writing a byte makes the compiler reload everything.
+  using Rank = std::uint16_t;
+  static constexpr Rank kNoRank = UINT16_MAX;
 
   std::optional<FieldId> field;
-  std::uint8_t time_rank = kNoRank;
-  std::uint8_t name_rank = kNoRank;
-  std::uint8_t timeline_rank = kNoRank;
-  bool is_parent = false;  // some wanted key lies inside its object or array
-  bool has_role = false;   // beyond its field
-  bool is_special = false;
+  std::array<Rank, kRoles> ranks{kNoRank, kNoRank, kNoRank};
+  Role only_role = kRoles;  // if it has one, and nothing special
+  bool is_parent = false;   // some wanted key lies inside its object or array
+  bool is_special = false;  // it has several roles, or an option names it
   std::uint64_t named_bits = 0;
   std::vector<std::size_t> extracts;
 };
@@ -63,17 +64,17 @@ class EventBuilder {
   void begin(std::uint64_t line) {
     next_cell_ = first_cell_;
     line_ = line;
-    time_.rank = name_.rank = timeline_.rank = Choice::kNone;
+    for (Choice& choice : choices_) choice.rank = Choice::kNone;
     if (has_specials_) clear_specials();
   }
   // The text must last as long as the batch.
   [[gnu::always_inline]] void add(const Key& key, std::string_view text, Token token = Token::Text) {
     if (key.field) keep(*key.field, token == Token::Text ? Value::untyped(text) : typed(text, token));
-    if (!key.has_role || text.empty()) return;
-    time_.offer(key.time_rank, text);
-    name_.offer(key.name_rank, text);
-    timeline_.offer(key.timeline_rank, text);
-    if (key.is_special) add_special(key, text);
+    if (key.only_role != Key::kRoles) {
+      if (!text.empty()) choices_[key.only_role].offer(key.ranks[key.only_role], text);
+    } else if (key.is_special) {
+      add_special(key, text);
+    }
   }
   // An object or an array is readable as its JSON text, but is never a time or a name.
   void add_structure(const Key& key, std::string_view text) {
@@ -82,8 +83,9 @@ class EventBuilder {
   // A record is not `terminated` if the file ends before its line does.
   [[gnu::always_inline]] void end(std::string_view record, bool terminated = true) {
     if (has_specials_) apply_specials();
-    const Time time = time_.made() ? clock_->read(time_.text) : Clock::kUnreadable;
-    const std::string_view name = name_.made() ? name_.text : "event";
+    const Time time =
+        choices_[Key::Time].made() ? clock_->read(choices_[Key::Time].text) : Clock::kUnreadable;
+    const std::string_view name = choices_[Key::Name].made() ? choices_[Key::Name].text : "event";
     if (time == Clock::kUnreadable) {
       end_without_usual_time(name, record, terminated);
     } else {
@@ -96,13 +98,13 @@ class EventBuilder {
  private:
   // The value of the most preferred key so far.
   struct Choice {
-    static constexpr std::uint8_t kNone = Key::kNoRank - 1;
+    static constexpr Key::Rank kNone = Key::kNoRank - 1;
     std::string_view text;
-    std::uint8_t rank = kNone;
+    Key::Rank rank = kNone;
 
     bool made() const { return rank != kNone; }
 
-    void offer(std::uint8_t offered, std::string_view value) {
+    void offer(Key::Rank offered, std::string_view value) {
       if (offered <= rank) *this = {value, offered};
     }
   };
@@ -155,9 +157,7 @@ class EventBuilder {
   Cell* next_cell_ = nullptr;
   Cell* end_cell_ = nullptr;
   std::uint64_t line_ = 0;
-  Choice time_;
-  Choice name_;
-  Choice timeline_;
+  std::array<Choice, Key::kRoles> choices_;
   std::vector<std::string_view> time_parts_;
 };
 
