@@ -36,7 +36,7 @@ pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 include(cmake/layer.cmake)
-abide_layer(base PUBLIC fmt::fmt absl::flat_hash_map absl::flat_hash_set 
+abide_layer(base PUBLIC fmt::fmt absl::flat_hash_map absl::flat_hash_set Threads::Threads 
                  PRIVATE PkgConfig::pcre2)
 abide_layer(io PUBLIC abide_base PRIVATE ZLIB::ZLIB PkgConfig::zstd simdjson::simdjson)
 abide_layer(result PUBLIC abide_base)

@@ -31,15 +31,11 @@ void Monitor::push(std::span<const Event> events) {
   }
 }
 
-void Monitor::await_sweeps() {
-  if (sweeps_.valid()) sweeps_.get();
-}
-
 void Monitor::start_due_sweeps() {
   std::size_t arrived = 0;
   for (Matcher* matcher : matchers_) arrived += matcher->is_due() ? matcher->inbox().size() : 0;
   if (arrived < kBatch && !options_.eager) return;
-  await_sweeps();
+  sweeps_.wait();
   std::vector<Matcher*> due;
   std::ranges::copy_if(matchers_, std::back_inserter(due),
                        [&](Matcher* matcher) { return options_.eager || matcher->is_due(); });
@@ -48,14 +44,14 @@ void Monitor::start_due_sweeps() {
     for (Matcher* matcher : due) matcher->sweep(now, std::nullopt);
   };
   if (options_.sweeps_apart) {
-    sweeps_ = std::async(std::launch::async, sweep);
+    sweeps_.start(std::packaged_task<void()>(sweep));
   } else {
     sweep();
   }
 }
 
 void Monitor::finish(Time end) {
-  await_sweeps();
+  sweeps_.wait();
   for (Matcher* matcher : matchers_) {
     matcher->receive();
     matcher->sweep(now_, end);

@@ -1,9 +1,9 @@
 // The sink that feeds matchers: it routes each event, and starts their sweeps.
 #pragma once
 
-#include <future>
 #include <vector>
 
+#include "base/side_thread.h"
 #include "behavior/behaviors.h"
 #include "behavior/router.h"
 
@@ -21,14 +21,13 @@ class Monitor : public Sink {
 
  private:
   void start_due_sweeps();
-  void await_sweeps();
 
   std::vector<Matcher*> matchers_;
   Router router_;
   bool streams_;
   JudgingOptions options_;
   Mark now_;
-  std::future<void> sweeps_;  // last, since its destructor waits for them
+  SideThread sweeps_;  // last, since its destructor waits for them
 };
 
 }  // namespace abide

@@ -100,7 +100,7 @@ void JsonWalker::fail(std::string_view expected, Token token) const { throw Faul
   return next_backslash_ < end ? escaped_string({begin, end}, decode) : std::string_view(begin, end);
 }
 
-std::string_view JsonWalker::escaped_string(std::string_view raw, bool decode) {
+[[gnu::noinline]] std::string_view JsonWalker::escaped_string(std::string_view raw, bool decode) {
   for (const char* at = next_backslash_; at < raw.end();
        at = next_backslash_ = find_backslash(at + 2, end_)) {
     const bool hex = at[1] == 'u' && raw.end() - at >= 6 &&
@@ -111,13 +111,16 @@ std::string_view JsonWalker::escaped_string(std::string_view raw, bool decode) {
 }
 
 [[gnu::always_inline]] inline const Key* JsonWalker::find(std::size_t prefix, std::string_view name) {
-  if (prefix == 0) return builder_.find(name);
+  return prefix == 0 ? builder_.find(name) : find_nested(prefix, name);
+}
+
+[[gnu::noinline]] const Key* JsonWalker::find_nested(std::size_t prefix, std::string_view name) {
   path_.resize(prefix);
   return builder_.find(path_.append(name));
 }
 
 void JsonWalker::word(std::string_view text, const Key* key) {
-  const bool boolean = text == "true" || text == "false";
+  const bool boolean = same_text(text, "true") || same_text(text, "false");
   // Python's json module writes these three.
   if (boolean || text == "NaN" || text == "Infinity" || text == "-Infinity") {
     if (key != nullptr)
@@ -142,16 +145,21 @@ void JsonWalker::word(std::string_view text, const Key* key) {
   if (*begin == '{' || *begin == '[') return container(token, key, prefix, name, depth);
   if (begin == end_) fail("a value", token);
   const char* end = text_ + token[1];
-  while (is_blank(end[-1])) --end;
-  const bool plain = *begin != '0' && all_digits({begin, end});
-  if (!plain && (is_letter(*begin) || !is_number({begin, end}))) {
-    if (key == nullptr && (same_text({begin, end}, "true") || same_text({begin, end}, "false")))
-      return token + 1;
-    word({begin, end}, key);
-  } else if (key != nullptr) {
-    builder_.add(*key, {begin, end}, EventBuilder::Token::Number);
+  if (*begin != '0' && all_digits({begin, end})) {
+    if (key != nullptr) builder_.add(*key, {begin, end}, EventBuilder::Token::Number);
+    return token + 1;
   }
+  scalar({begin, end}, key);
   return token + 1;
+}
+
+[[gnu::noinline]] void JsonWalker::scalar(std::string_view text, const Key* key) {
+  text = trim(text);
+  if (is_letter(text[0]) || !is_number(text)) {
+    word(text, key);
+  } else if (key != nullptr) {
+    builder_.add(*key, text, EventBuilder::Token::Number);
+  }
 }
 
 JsonWalker::Token JsonWalker::container(Token token, const Key* key, std::size_t prefix,

@@ -42,6 +42,9 @@ class JsonWalker {
   const Key* find(std::size_t prefix, std::string_view name);
   std::string_view string(Token token, bool decode);
   std::string_view escaped_string(std::string_view raw, bool decode);
+  const Key* find_nested(std::size_t prefix, std::string_view name);
+  // Any value but a string, a container or a short whole number, with the blanks after it.
+  void scalar(std::string_view text, const Key* key);
   void word(std::string_view text, const Key* key);
   [[noreturn]] void fail(std::string_view expected, Token token) const;
 
