@@ -7,6 +7,7 @@
 namespace abide::limits {
 
 inline constexpr std::size_t kRecordBytes = std::size_t{64} << 20;
+inline constexpr std::size_t kDocumentBytes = std::size_t{2} << 30;
 inline constexpr std::size_t kSpecBytes = std::size_t{16} << 20;
 inline constexpr std::uint64_t kSpoolBytes = std::uint64_t{1} << 30;
 inline constexpr int kJsonDepth = 256;
@@ -15,5 +16,8 @@ inline constexpr int kPatternTerms = 2000;
 inline constexpr std::uint32_t kRegexSteps = 10'000'000;
 inline constexpr std::size_t kSegments = 200'000;
 inline constexpr std::size_t kOpenWaits = 20'000'000;
+inline constexpr std::size_t kCausalEvents = 1'000'000'000;
+inline constexpr std::size_t kCausalRanges = 400'000'000;
+inline constexpr std::size_t kLinkPairs = 100'000'000;
 
 }  // namespace abide::limits

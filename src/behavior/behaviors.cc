@@ -64,6 +64,8 @@ class JudgingSink final : public Sink {
 
   void push(std::span<const Event> events) override { monitor_->push(events); }
 
+  void pause(Time end) override { monitor_->pause(end); }
+
   void finish(Time end) override {
     monitor_->finish(end);
     std::vector<Check> checks;

@@ -15,7 +15,7 @@ void watch(Trail& trail, Search& search) {
   const bool bounded = ending == Ending::Deadline || ending == Ending::Closed || ending == Ending::Nothing;
   if (!bounded || trail.out_of_bounds != nullptr || trail.miss.searched == Position::End) return;
   trail.out_of_bounds = search.out_of_bounds(trail.miss, trail.bindings);
-  trail.miss.searched = ending == Ending::Nothing ? Position::End : search.now().position;
+  trail.miss.searched = ending == Ending::Nothing || search.end() ? Position::End : search.now().position;
 }
 
 Trail keep_trail(Trail trail, Store& store, Search& search) {
@@ -42,12 +42,14 @@ void Findings::add(Outcome outcome) {
 }
 
 std::size_t Findings::collect(Store& store, Search& search) {
-  for (Outcome& outcome : failures_.outcomes) {
-    outcome.opening = store.keep(outcome.opening);
-    outcome.closer = store.keep(outcome.closer);
-    outcome.trail = keep_trail(outcome.trail, store, search);
+  for (List* list : {&failures_, &pending_}) {
+    for (Outcome& outcome : list->outcomes) {
+      outcome.opening = store.keep(outcome.opening);
+      outcome.closer = store.keep(outcome.closer);
+      outcome.trail = keep_trail(outcome.trail, store, search);
+    }
   }
-  return failures_.outcomes.size();
+  return failures_.outcomes.size() + pending_.outcomes.size();
 }
 
 std::vector<Outcome> Findings::finish(Search& search) {

@@ -48,7 +48,7 @@ std::size_t Judge::advance() {
     }
     judge_all(resumed_);
   }
-  if (search().end()) return 0;
+  if (search().is_last_sweep()) return 0;
   return std::max(windows_.size(), open_tasks_) + findings_.collect(store(), search()) +
          (triggers_ ? triggers_->collect(occurrences_floor_) : 0);
 }

@@ -13,13 +13,13 @@ void Matcher::receive() {
   store_.receive(inbox_);
 }
 
-void Matcher::sweep(Mark now, std::optional<Time> end) {
+void Matcher::sweep(const Horizon& horizon) {
   if (error_) return;
   try {
-    search_.start_sweep(now, end);
+    search_.start_sweep(horizon);
     open_ = advance();
     check_open(open_);
-    if (!end) open_ += store_.collect(now);
+    if (!horizon.last) open_ += store_.collect(horizon.now);
   } catch (const Error& error) {
     Diagnostic diagnostic = error.diagnostic();
     if (diagnostic.place.file.empty()) diagnostic.place = plan_.source->place(plan_.heading);

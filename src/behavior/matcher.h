@@ -40,8 +40,7 @@ class Matcher {
 
   // Readies the events in the inbox for a sweep.
   void receive();
-  // `end` is given for the last sweep, which decides everything.
-  void sweep(Mark now, std::optional<Time> end);
+  void sweep(const Horizon& horizon);
 
   // After an error, a matcher takes no more part.
   const std::optional<Diagnostic>& error() const { return error_; }

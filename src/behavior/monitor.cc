@@ -27,21 +27,25 @@ void Monitor::push(std::span<const Event> events) {
     router_.route(slice);
     now_ = Mark::at(&slice.back());
     events = events.subspan(slice.size());
-    if (streams_ && slice.size() == to_stride) start_due_sweeps();
+    if (streams_ && slice.size() == to_stride) start_due_sweeps(std::nullopt);
   }
 }
 
-void Monitor::start_due_sweeps() {
+void Monitor::pause(Time end) { start_due_sweeps(end); }
+
+void Monitor::start_due_sweeps(std::optional<Time> end) {
+  const auto is_due = [&](Matcher* matcher) {
+    return (options_.eager || matcher->is_due()) && (streams_ || !matcher->plan().joins_unrelated);
+  };
   std::size_t arrived = 0;
-  for (Matcher* matcher : matchers_) arrived += matcher->is_due() ? matcher->inbox().size() : 0;
+  for (Matcher* matcher : matchers_) arrived += is_due(matcher) ? matcher->inbox().size() : 0;
   if (arrived < kBatch && !options_.eager) return;
   sweeps_.wait();
   std::vector<Matcher*> due;
-  std::ranges::copy_if(matchers_, std::back_inserter(due),
-                       [&](Matcher* matcher) { return options_.eager || matcher->is_due(); });
+  std::ranges::copy_if(matchers_, std::back_inserter(due), is_due);
   for (Matcher* matcher : due) matcher->receive();
-  const auto sweep = [due, now = now_] {
-    for (Matcher* matcher : due) matcher->sweep(now, std::nullopt);
+  const auto sweep = [due, horizon = Horizon{now_, end}] {
+    for (Matcher* matcher : due) matcher->sweep(horizon);
   };
   if (options_.sweeps_apart) {
     sweeps_.start(std::packaged_task<void()>(sweep));
@@ -54,7 +58,7 @@ void Monitor::finish(Time end) {
   sweeps_.wait();
   for (Matcher* matcher : matchers_) {
     matcher->receive();
-    matcher->sweep(now_, end);
+    matcher->sweep({now_, end, true});
   }
 }
 

@@ -14,13 +14,14 @@ class Monitor : public Sink {
   Monitor(std::vector<Matcher*> matchers, const Region& region, const JudgingOptions& options);
 
   void push(std::span<const Event> events) override;
+  void pause(Time end) override;
   void finish(Time end) override;
 
   const Router& router() const { return router_; }
   bool saw_events() const { return now_.position != Position::Start; }
 
  private:
-  void start_due_sweeps();
+  void start_due_sweeps(std::optional<Time> end);
 
   std::vector<Matcher*> matchers_;
   Router router_;

@@ -177,7 +177,10 @@ Slot PatternCompiler::scan(const Term& term) {
   step.selector = id;
   step.streams = streams;
   step.cutoff = cutoff(step);
-  if (role_ == PatternRole::Global && !step.streams) plan_.selectors[id].reach = Duration::max();
+  if (role_ == PatternRole::Global && !step.streams) {
+    plan_.selectors[id].reach = Duration::max();
+    plan_.joins_unrelated = true;
+  }
   const auto own = static_cast<Slot>(context_.slots.size());
   return step.to = bind(term, {.selectors = {id}, .reach = plan_.selectors[id].reach, .origin = own});
 }

@@ -74,6 +74,7 @@ struct Step {
 
   bool selects() const { return kind == Kind::Scan || kind == Kind::Link; }
   bool is_forward_link() const { return kind == Kind::Link && link.direction == Direction::Forward; }
+  bool looks_back() const { return kind == Kind::Link && link.direction == Direction::Backward; }
   bool can_wait() const { return kind == Kind::Scan || kind == Kind::Absent || is_forward_link(); }
 };
 
@@ -131,6 +132,7 @@ struct Plan {
   Closing closing = Closing::Never;
   Slot chain_end = 0;
   bool looks_past_closer = false;
+  bool joins_unrelated = false;  // a match may hold events that no chain of causes connects
   std::vector<Case> cases;
 
   std::optional<Span> needs_times;

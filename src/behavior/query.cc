@@ -111,6 +111,7 @@ class QuerySink final : public Sink {
         done_(std::move(done)) {}
 
   void push(std::span<const Event> events) override { monitor_.push(events); }
+  void pause(Time end) override { monitor_.pause(end); }
   void finish(Time end) override {
     monitor_.finish(end);
     Audit found = audit(matcher_.plan(), monitor_.router(), trace_);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "behavior/walker.h"
+
 namespace abide {
 namespace {
 
@@ -40,7 +42,18 @@ class Search::Probe final : public Goal {
 };
 
 Search::Search(const Plan& plan, const Region& region, Store& store)
-    : plan_(plan), region_(region), store_(store), slots_(plan.slots + 1), unbound_(slots_) {}
+    : plan_(plan), region_(region), store_(store), slots_(plan.slots + 1), unbound_(slots_) {
+  if (region.causality != nullptr) walker_ = std::make_unique<Walker>(region);
+}
+
+Search::~Search() = default;
+
+void Search::start_sweep(const Horizon& horizon) {
+  open_.visible = horizon.now;
+  end_ = horizon.end;
+  last_ = horizon.last;
+  if (walker_) walker_->forget();
+}
 
 Task Search::keep(const Task& task, Mark visible) {
   store_.pin(visible);
@@ -69,18 +82,12 @@ Flow Search::step(const Step& step, Position searched, NearMiss near) {
   }
   const Event* cursor = slots_[step.from];
   if (cursor == nullptr) return stop({&step, Ending::Unbound});
-  if (step.kind == Step::Kind::Link)
+  if (step.kind == Step::Kind::Link) {
+    if (walker_) return link_by_cause(step);
     return step.is_forward_link() ? forward(step, searched, near) : backward(step);
+  }
   const bool holds = slots_[step.to] != nullptr && linked(step.link, *cursor, *slots_[step.to]);
   return holds != step.link.negated ? this->step(*step.next) : stop({&step, Ending::False});
-}
-
-[[gnu::always_inline]] inline Flow Search::bind(const Step& step, const Event* event) {
-  slots_[step.to] = event;
-  const Flow flow =
-      step.next->kind == Step::Kind::Accept ? goal_->accept(slots_.data()) : this->step(*step.next);
-  slots_[step.to] = nullptr;
-  return flow;
 }
 
 Flow Search::stop(const Miss& miss) {
@@ -92,21 +99,20 @@ Flow Search::stop(const Miss& miss) {
   return all_hold(selector.relative, {event, slots_.data()});
 }
 
-bool Search::linked(const syntax::Link& link, const Event& cursor, const Event& other) const {
+bool Search::in_time(const syntax::Link& link, const Event& cursor, const Event& other) const {
+  if (!link.within) return true;
   const Event& earlier = link.direction == Direction::Forward ? cursor : other;
   const Event& later = link.direction == Direction::Forward ? other : cursor;
-  if (link.within) {
-    if (!earlier.timed() || !later.timed() || later.time > shifted(earlier.time, *link.within)) return false;
-    // In causal order a negative difference is clock skew, and is within any bound.
-    if (later.time < earlier.time && region_.order != Order::Causal) return false;
-  }
-  return region_.precedes(earlier, later);
+  // In causal order a negative difference is clock skew, and is within any bound.
+  return earlier.timed() && later.timed() && later.time <= shifted(earlier.time, *link.within) &&
+         (later.time >= earlier.time || region_.order == Order::Causal);
 }
 
-bool Search::cut_off(const Bound& bound, const Event& event) const {
-  return region_.causality != nullptr && std::ranges::any_of(bound.closers, [&](const Event* closer) {
-           return region_.precedes(*closer, event);
-         });
+[[gnu::noinline]] bool Search::linked(const syntax::Link& link, const Event& cursor,
+                                      const Event& other) const {
+  return in_time(link, cursor, other) &&
+         (link.direction == Direction::Forward ? region_.precedes(cursor, other)
+                                               : region_.precedes(other, cursor));
 }
 
 const Bound& Search::bound_of(const Step& step) const {
@@ -124,7 +130,7 @@ std::optional<Ending> Search::settled(const Step& step, const Bound& bound, Time
     if (region_.order == Order::Time && deadline < bound.visible.time) return Ending::Deadline;
   }
   if (bound.closed()) return Ending::Closed;
-  if (!end_) return std::nullopt;
+  if (!end_ || (step.streams && !last_)) return std::nullopt;
   if (!step.link.within) return Ending::Waiting;
   return deadline > *end_ ? Ending::Undecided : Ending::Deadline;
 }
@@ -146,16 +152,12 @@ Flow Search::wait(const Step& step, const Bound& bound, Position searched, NearM
 Flow Search::scan(const Step& step, Position searched, NearMiss near) {
   const Bound& bound = bound_of(step);
   for (const Event* start : scope_->after) searched = std::max(searched, start->position);
-  const auto follows_start = [&](const Event* event) {
-    return std::ranges::all_of(scope_->after,
-                               [&](const Event* start) { return region_.precedes(*start, *event); });
-  };
   const Selector& selector = plan_.selectors[step.selector];
   const Candidates found = candidates(selector, store_.fitting(step.selector));
+  if (walker_ && !scope_->after.empty()) return scan_by_cause(step, found);
   for (const auto& [hash, position, event] : EventIndex::after(found.entries, searched)) {
     if (position > bound.visible.position) break;
     if (hash != found.hash || !fits(selector, event)) continue;
-    if (region_.causality != nullptr && (!follows_start(event) || cut_off(bound, *event))) continue;
     const Flow flow = bind(step, event);
     if (flow == Flow::Stop || (flow == Flow::NextStart && first_event(slots_.data(), step.to) != nullptr))
       return flow;
@@ -163,63 +165,47 @@ Flow Search::scan(const Step& step, Position searched, NearMiss near) {
   return wait(step, bound, searched, near);
 }
 
-// In time order the loops below already see to this. `first` is where this link's events start in `nearest_`.
-[[gnu::noinline]] bool Search::is_nearest(const Step& step, const Event& event, std::size_t first) const {
-  const bool forward = step.is_forward_link();
-  const auto is_nearer = [&](const Event* other) {
-    return forward ? region_.precedes(*other, event) : region_.precedes(event, *other);
-  };
-  return std::ranges::none_of(std::span(nearest_).subspan(first), is_nearer) &&
-         linked(step.link, *slots_[step.from], event) && !cut_off(bound_of(step), event);
-}
-
+// In time order, the loops of these two already see to the time bound.
 Flow Search::forward(const Step& step, Position searched, const NearMiss& near) {
   const Event& cursor = *slots_[step.from];
   const Bound& bound = step.cutoff == Cutoff::Closer ? scope_->closer : bound_of(step);
   const bool by_time = region_.order == Order::Time && cursor.timed();
   const Time last = by_time ? deadline_of(step, &cursor) : Time::max();
-  const std::size_t first = nearest_.size();
   searched = std::max(searched, cursor.position);
   const Selector& selector = plan_.selectors[step.selector];
   const Candidates found = candidates(selector, store_.fitting(step.selector));
   for (const auto& [hash, position, event] : EventIndex::roughly_after(found.entries, searched)) {
     if (hash != found.hash || position <= searched) continue;
     if (position > bound.visible.position || event->time > last) break;
-    if ((!by_time && !is_nearest(step, *event, first)) || !fits(selector, event)) continue;
+    if ((!by_time && !linked(step.link, cursor, *event)) || !fits(selector, event)) continue;
     if (step.link.negated) return stop({&step, Ending::Forbidden, searched, {event}});
-    if (region_.causality == nullptr) return bind(step, event);
-    nearest_.push_back(event);
+    return bind(step, event);
   }
-  return nearest_.size() == first ? wait(step, bound, searched, near) : follow(step, first);
+  return wait(step, bound, searched, near);
 }
 
 Flow Search::backward(const Step& step) {
   const Event& cursor = *slots_[step.from];
   const bool by_time = region_.order == Order::Time && cursor.timed();
   const Time oldest = by_time && step.link.within ? shifted(cursor.time, -*step.link.within) : Time::min();
-  const std::size_t first = nearest_.size();
   const Selector& selector = plan_.selectors[step.selector];
   const Candidates found = candidates(selector, store_.fitting(step.selector));
   for (const auto& [hash, position, event] :
        std::views::reverse(EventIndex::before(found.entries, cursor.position))) {
     if (hash != found.hash) continue;
     if (event->time < oldest) break;
-    if ((!by_time && !is_nearest(step, *event, first)) || !fits(selector, event)) continue;
+    if ((!by_time && !linked(step.link, cursor, *event)) || !fits(selector, event)) continue;
     if (step.link.negated) return stop({&step, Ending::Forbidden, cursor.position, {event}});
-    if (region_.causality == nullptr) return bind(step, event);
-    nearest_.push_back(event);
+    return bind(step, event);
   }
-  if (nearest_.size() > first) return follow(step, first);
-  if (step.link.negated) return this->step(*step.next);
-  return stop({&step, Ending::Nothing, cursor.position,
-               scope_->explain ? near_miss(step, cursor.position, open_, {}, true) : NearMiss{}});
+  return nothing_before(step);
 }
 
-Flow Search::follow(const Step& step, std::size_t first) {
-  Flow flow = Flow::Go;
-  for (std::size_t i = first; i < nearest_.size() && flow == Flow::Go; ++i) flow = bind(step, nearest_[i]);
-  nearest_.resize(first);
-  return flow;
+Flow Search::nothing_before(const Step& step) {
+  if (step.link.negated) return this->step(*step.next);
+  const Position cursor = slots_[step.from]->position;
+  return stop({&step, Ending::Nothing, cursor,
+               scope_->explain ? near_miss(step, cursor, open_, {}, true) : NearMiss{}});
 }
 
 // A negated pattern that is still open is searched afresh in the next sweep, as one task.

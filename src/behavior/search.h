@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,17 @@
 
 namespace abide {
 
+class Walker;
+
 using Events = std::vector<const Event*>;
+
+// How far the trace has come when a sweep starts.
+struct Horizon {
+  Mark now;
+  // Given once no link can lead from the events so far to any to come: the time that the recording reached.
+  std::optional<Time> end;
+  bool last = false;
+};
 
 // How far a forward search may look.
 struct Bound {
@@ -30,6 +41,7 @@ struct Scope {
   Bound closer;
   Bound next;  // for chains from a closer
   bool explain = false;
+  bool tightens = false;  // closers are added during the search
 };
 
 // An event with the right names that was not taken.
@@ -81,13 +93,14 @@ class Search {
  public:
   Search(const Plan& plan, const Region& region, Store& store);
 
-  // `end` is given once the trace is over.
-  void start_sweep(Mark now, std::optional<Time> end) {
-    open_.visible = now;
-    end_ = end;
-  }
+  ~Search();
+
+  void start_sweep(const Horizon& horizon);
   Mark now() const { return open_.visible; }
   std::optional<Time> end() const { return end_; }
+  bool is_last_sweep() const { return last_; }
+  // In causal order only.
+  Walker& walker() { return *walker_; }
 
   // To start a search, give a task with the pattern's root. Its bindings may be null.
   [[gnu::always_inline]] Flow run(const Task& task, const Scope& scope, Goal& goal) {
@@ -97,7 +110,7 @@ class Search {
     scope_ = &scope;
     goal_ = &goal;
     const Step& first = *task.step;
-    if (first.is_forward_link() && given[first.from] != nullptr)
+    if (first.is_forward_link() && given[first.from] != nullptr && !walker_)
       return forward(first, task.searched, task.near);
     return step(first, task.searched, task.near);
   }
@@ -119,9 +132,17 @@ class Search {
   Flow forward(const Step& step, Position searched, const NearMiss& near);
   Flow backward(const Step& step);
   Flow absent(const Step& step);
-  bool is_nearest(const Step& step, const Event& event, std::size_t first) const;
-  Flow follow(const Step& step, std::size_t first);
-  Flow bind(const Step& step, const Event* event);
+  Flow nothing_before(const Step& step);
+  Flow scan_by_cause(const Step& step, Candidates found);
+  Flow link_by_cause(const Step& step);
+  const Event* nearest_by_cause(const Step& step, const Event& from, Candidates found);
+  [[gnu::always_inline]] Flow bind(const Step& step, const Event* event) {
+    slots_[step.to] = event;
+    const Flow flow =
+        step.next->kind == Step::Kind::Accept ? goal_->accept(slots_.data()) : this->step(*step.next);
+    slots_[step.to] = nullptr;
+    return flow;
+  }
   Flow stop(const Miss& miss);
   Flow wait(const Step& step, const Bound& bound, Position searched, NearMiss near);
 
@@ -137,7 +158,7 @@ class Search {
   }
   bool fits_all(const Selector& selector, const Event* event) const;
   bool linked(const syntax::Link& link, const Event& cursor, const Event& other) const;
-  bool cut_off(const Bound& bound, const Event& event) const;
+  bool in_time(const syntax::Link& link, const Event& cursor, const Event& other) const;
   const Bound& bound_of(const Step& step) const;
   std::optional<Ending> settled(const Step& step, const Bound& bound, Time deadline) const;
   NearMiss near_miss(const Step& step, Position searched, const Bound& bound, NearMiss near, bool final);
@@ -147,9 +168,10 @@ class Search {
   Store& store_;
   Bound open_;
   std::optional<Time> end_;
+  bool last_ = false;
   Events slots_;
   Events unbound_;
-  Events nearest_;  // in causal order, the events that the links on the way here lead to
+  std::unique_ptr<Walker> walker_;
   const Scope* scope_ = nullptr;
   Goal* goal_ = nullptr;
 };

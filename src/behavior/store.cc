@@ -47,6 +47,8 @@ Bindings Store::keep(Bindings bindings) {
 
 void Store::trim(EventIndex& list, const Selector& selector, Mark floor, Duration reach) {
   std::vector<Entry<const Event*>>& entries = list.edit();
+  // In causal order, sweeps fall between parts that no link connects.
+  if (order_ == Order::Causal) entries.clear();
   const bool timeless = reach == Duration::max() || order_ != Order::Time;
   const Time oldest = timeless ? Time::min() : shifted(floor.time, -reach);
   absl::flat_hash_map<Hash, const Event*> later;

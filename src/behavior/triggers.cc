@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "behavior/walker.h"
+
 namespace abide {
 
 Triggers::Triggers(const Plan& plan, const Region& region, Store& store, Search& search)
@@ -72,16 +74,27 @@ bool Triggers::same_keys(Bindings a, Bindings b) const {
 
 void Triggers::add_earliest(const Event& event, const Window& window, Events& found) {
   const Index<Bindings>::Entries entries = plan_.per.empty() ? known_ : repeated_.bucket(window.key_hash);
+  if (region_.causality != nullptr) {
+    add_earliest_by_cause(entries, event, window, found);
+    return;
+  }
   for (const auto& [hash, position, bindings] : Index<Bindings>::after(entries, event.position)) {
     if (hash != window.key_hash || !same_keys(bindings, window.bindings)) continue;
     const Event* opening = first_event(bindings, plan_.slots);
-    const auto is_nearer = [&](const Event* other) {
-      return other == opening || region_.precedes(*other, *opening);
-    };
-    if (!region_.precedes(event, *opening) || std::ranges::any_of(found, is_nearer)) continue;
-    found.push_back(opening);
-    if (region_.causality == nullptr) return;
+    if (found.empty()) found.push_back(opening);
+    return;
   }
+}
+
+// Several occurrences may open at one event, and are then neighbours.
+void Triggers::add_earliest_by_cause(Index<Bindings>::Entries entries, const Event& event,
+                                     const Window& window, Events& found) {
+  search_.walker().walk(entries, window.key_hash, {event, Towards::Future, found}, [&](Bindings bindings) {
+    if (!same_keys(bindings, window.bindings)) return Passage::Open;
+    const Event* opening = first_event(bindings, plan_.slots);
+    if (found.empty() || found.back() != opening) found.push_back(opening);
+    return Passage::Barrier;
+  });
 }
 
 std::size_t Triggers::collect(Position floor) {

@@ -33,6 +33,8 @@ class Triggers final : private RegionSearch {
   Flow accept(Bindings bindings) override;
   void index_repeats(std::span<const Window> open);
   void add_earliest(const Event& event, const Window& window, Events& found);
+  void add_earliest_by_cause(Index<Bindings>::Entries entries, const Event& event, const Window& window,
+                             Events& found);
   bool same_keys(Bindings a, Bindings b) const;
 
   const Plan& plan_;

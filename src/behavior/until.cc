@@ -15,7 +15,7 @@ const Event* UntilSearch::last_event(Bindings bindings, Slot from) const {
 void UntilSearch::tighten() {
   scope_.closer.closers.clear();
   for (const Closer& closer : closers_) {
-    if (std::ranges::count(scope_.closer.closers, closer.event) == 0)
+    if (scope_.closer.closers.empty() || scope_.closer.closers.back() != closer.event)
       scope_.closer.closers.push_back(closer.event);
   }
   const bool total = region_.causality == nullptr;

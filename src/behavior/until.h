@@ -11,7 +11,7 @@ namespace abide {
 class UntilSearch final : private Goal {
  public:
   UntilSearch(const Plan& plan, const Region& region, Store& store, Search& search)
-      : plan_(plan), region_(region), store_(store), search_(search) {}
+      : plan_(plan), region_(region), store_(store), search_(search), scope_{.tightens = true} {}
 
   // Sets the bound's closers if they are final, and else how far the window is known to be open.
   void advance(const Window& window, Bound& bound);

@@ -6,26 +6,35 @@
 #include <string>
 
 #include "base/event.h"
+#include "trace/causal/causality.h"
 #include "trace/options.h"
 
 namespace abide {
 
-// A partial order on the events of one region. Positions are consistent with it.
-class Causality {
+class Sink;
+
+// A region whose events are all held, and can be played again.
+class Replay {
  public:
-  virtual ~Causality() = default;
-  // Asked only where `earlier` has the lower position.
-  virtual bool precedes(const Event& earlier, const Event& later) const = 0;
+  virtual ~Replay() = default;
+  // Pushes the events in the region's own order or in another, and finishes the sink.
+  virtual void play(Order order, Sink& sink) const = 0;
 };
 
 // A trace or one segment of it, which is judged on its own.
 struct Region {
   std::optional<std::string> segment;
   Order order = Order::Time;
-  const Causality* causality = nullptr;  // in causal order only
+  // In causal order only.
+  Causality* causality = nullptr;
+  const Replay* replay = nullptr;
 
-  bool precedes(const Event& a, const Event& b) const {
-    return a.position < b.position && (causality == nullptr || causality->precedes(a, b));
+  bool precedes(Position a, Position b) const {
+    return a < b && (causality == nullptr || causality->precedes(a, b));
+  }
+  bool precedes(const Event& a, const Event& b) const { return precedes(a.position, b.position); }
+  bool concurrent(const Event& a, const Event& b) const {
+    return a.position != b.position && !precedes(a, b) && !precedes(b, a);
   }
 };
 
@@ -34,6 +43,8 @@ class Sink {
   virtual ~Sink() = default;
   // In rising position. The events and their attributes last only for the call.
   virtual void push(std::span<const Event> events) = 0;
+  // In causal order: nothing that has come is connected with anything to come. `end` is as for `finish`.
+  virtual void pause(Time /*end*/) {}
   // `end` is the latest time that the recording is known to have reached.
   virtual void finish(Time end) = 0;
 };

@@ -45,7 +45,7 @@ TEST_P(Agreement, OnBehaviors) {
   for (unsigned seed = 0; seed < seeds() && !HasFailure(); ++seed) {
     naive::Generator generate(seed);
     const std::string spec = generate.behavior();
-    const std::string text = generate.trace(GetParam(), 1 + static_cast<int>(seed % 24));
+    const std::string text = generate.trace(GetParam(), 1 + static_cast<int>(seed % 36));
     SCOPED_TRACE(spec + text);
     const MemoryTrace trace(text, GetParam());
     try {

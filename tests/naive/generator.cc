@@ -9,16 +9,25 @@ namespace abide::naive {
 std::string Generator::trace(Order order, int length) {
   std::string text;
   int time = 0;
+  // In causal order, timelines come and go, and some stretches are not connected at all.
+  const int births = order == Order::Causal ? below(60) : 0;
+  std::vector<std::string> timelines{"@p", "@q", "@r"};
+  int part_start = 0;
   for (int i = 0; i < length; ++i) {
+    if (chance(births)) timelines[static_cast<std::size_t>(below(3))] = fmt::format("@s{}", i);
+    if (chance(births / 6)) {
+      timelines = {fmt::format("@u{}", i), fmt::format("@v{}", i), fmt::format("@w{}", i)};
+      part_start = i;
+    }
     time += below(4);
     text += one_of({"a", "b", "c"});
-    text += one_of({"@p", "@q", "@r"});
+    text += one_of(timelines);
     if (chance(95)) text += fmt::format(",t={}", time + (order == Order::Time ? 0 : below(4)));
     if (chance(90)) text += fmt::format(",k={}", below(3));
     if (chance(90)) text += fmt::format(",v={}", below(4));
     text += ' ';
-    if (order == Order::Causal && i > 0 && chance(40))
-      text += fmt::format("{}=>{} ", i - 1 - below(std::min(i, 4)), i);
+    while (order == Order::Causal && i > part_start && chance(40))
+      text += fmt::format("{}=>{} ", i - 1 - below(std::min(i - part_start, 6)), i);
   }
   return text;
 }

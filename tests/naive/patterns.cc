@@ -43,7 +43,9 @@ std::optional<long> Patterns::attribute(const Node& node, const Match& match,
   const testing::TestEvent& event = trace_.events[place];
   if (node.key.empty()) return place;
   if (node.key == "name") return event.name[0];
-  if (node.key == "timeline.name") return event.timeline[0];
+  if (node.key == "timeline.name")
+    return event.timeline.size() == 1 ? event.timeline[0]
+                                      : static_cast<long>(std::hash<std::string>()(event.timeline));
   if (node.key == "timestamp") return event.ms;
   return event.attributes.contains(node.key) ? std::optional(std::stol(event.attributes.at(node.key)))
                                              : std::nullopt;

@@ -29,15 +29,24 @@ Value typed(std::string_view text) {
   return number.defined() ? number : Value::text(text);
 }
 
-Region region_of(const MemoryTrace& trace) {
-  return {{}, trace.order, trace.order == Order::Causal ? &trace : nullptr};
+Region region_of(const MemoryTrace& trace, Causality& causality) {
+  return {{}, trace.order, trace.order == Order::Causal ? &causality : nullptr};
+}
+
+// Whether nothing up to this event leads to a later one.
+bool ends_part(const MemoryTrace& trace, std::size_t last) {
+  for (std::size_t a = 0; a <= last; ++a) {
+    for (std::size_t b = last + 1; b < trace.events.size(); ++b) {
+      if (trace.before(a, b)) return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
 
 MemoryTrace::MemoryTrace(const std::string& text, std::optional<Order> given) {
   std::istringstream words(text);
-  std::vector<std::pair<std::size_t, std::size_t>> edges;
   for (std::string word; words >> word;) {
     if (const std::size_t arrow = word.find("=>"); arrow != std::string::npos) {
       edges.emplace_back(std::stoul(word), std::stoul(word.substr(arrow + 2)));
@@ -59,9 +68,22 @@ MemoryTrace::MemoryTrace(const std::string& text, std::optional<Order> given) {
   }
 }
 
+Graph MemoryTrace::graph() const {
+  std::vector<Node> next(events.size(), kNoNode);
+  std::map<std::string, Node> last;
+  for (Node node = 0; node < events.size(); ++node) {
+    const auto [known, is_first] = last.try_emplace(events[node].timeline, node);
+    if (!is_first) next[std::exchange(known->second, node)] = node;
+  }
+  return {next, edges};
+}
+
 void MemoryTrace::play(const Fields& fields, Sink& sink) const {
   Event event;
   Time latest = Time::min();
+  for (const TestEvent& source : events) {
+    if (source.ms) latest = std::max(latest, Time(std::chrono::milliseconds(*source.ms)));
+  }
   for (const TestEvent& source : events) {
     std::vector<Cell> cells{{Value::text(source.name), FieldId::Name},
                             {Value::text(source.timeline), FieldId::Timeline}};
@@ -70,13 +92,13 @@ void MemoryTrace::play(const Fields& fields, Sink& sink) const {
       if (found != source.attributes.end()) cells.push_back({typed(found->second), entry->value});
     }
     if (source.ms) event.time = Time(std::chrono::milliseconds(*source.ms));
-    latest = std::max(latest, event.time);
     event.stamp = source.ms ? Stamp::Own : Stamp::None;
     event.position = static_cast<Position>(++event.line);
     event.id = static_cast<EventId>(event.line);
     event.cells = cells.data();
     event.cell_count = static_cast<std::uint32_t>(cells.size());
     sink.push({&event, 1});
+    if (order == Order::Causal && ends_part(*this, event.line - 1)) sink.pause(latest);
   }
   sink.finish(latest);
 }
@@ -86,8 +108,10 @@ Check judge(const std::string& spec, const MemoryTrace& trace, bool eager, std::
   behaviors.add(Source("spec", spec));
   const TraceFacts facts{"trace", {"trace"}};
   Check check;
-  const auto sink = behaviors.judge(region_of(trace), facts, {.max_findings = max_findings, .eager = eager},
-                                    [&](std::vector<Check> checks) { check = checks.at(0); });
+  Causality causality(trace.graph());
+  const auto sink =
+      behaviors.judge(region_of(trace, causality), facts, {.max_findings = max_findings, .eager = eager},
+                      [&](std::vector<Check> checks) { check = checks.at(0); });
   trace.play(behaviors.needs().fields, *sink);
   return check;
 }
@@ -96,7 +120,8 @@ QueryAnswer ask(const std::string& pattern, const MemoryTrace& trace, bool eager
   const Query query(Source("query", pattern));
   const TraceFacts facts{"trace", {"trace"}};
   QueryAnswer answer;
-  const auto sink = query.answer(region_of(trace), facts, {.max_findings = 0, .eager = eager},
+  Causality causality(trace.graph());
+  const auto sink = query.answer(region_of(trace, causality), facts, {.max_findings = 0, .eager = eager},
                                  [&](QueryAnswer done, const auto&) { answer = std::move(done); });
   trace.play(query.needs().fields, *sink);
   return answer;

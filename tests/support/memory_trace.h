@@ -17,7 +17,7 @@ struct TestEvent {
   std::map<std::string, std::string> attributes;
 };
 
-struct MemoryTrace final : Causality {
+struct MemoryTrace {
   // Events such as `ask@p,t=5,n=1`, where `t` is the time in ms. `0=>2` is an interaction, and makes the
   // order causal.
   explicit MemoryTrace(const std::string& text, std::optional<Order> given = std::nullopt);
@@ -25,12 +25,11 @@ struct MemoryTrace final : Causality {
   bool before(std::size_t a, std::size_t b) const {
     return a < b && (order != Order::Causal || reaches[a][b]);
   }
-  bool precedes(const Event& earlier, const Event& later) const override {
-    return before(earlier.line - 1, later.line - 1);
-  }
+  Graph graph() const;
   void play(const Fields& fields, Sink& sink) const;
 
   std::vector<TestEvent> events;
+  std::vector<Edge> edges;
   std::vector<std::vector<bool>> reaches;
   Order order = Order::Time;
 };

@@ -1,0 +1,76 @@
+// Events and what leads from one to the next: steps along a timeline, and interactions between timelines.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/time.h"
+
+namespace abide {
+
+// An event, or a point on a timeline at which only edges meet.
+using Node = std::uint32_t;
+inline constexpr Node kNoNode = UINT32_MAX;
+
+struct Edge {
+  Node from = 0;
+  Node to = 0;
+};
+
+// A graph while it is put together.
+struct Sketch {
+  std::vector<Node> next;  // on the same timeline
+  std::vector<Time> times;
+  std::vector<Edge> edges;
+
+  Node add(Time time) {
+    next.push_back(kNoNode);
+    times.push_back(time);
+    return static_cast<Node>(next.size() - 1);
+  }
+};
+
+class Graph {
+ public:
+  Graph(std::vector<Node> next, std::span<const Edge> edges);
+
+  Node size() const { return static_cast<Node>(next_.size()); }
+  Node next(Node node) const { return next_[node]; }
+  // The ends of its interactions.
+  std::span<const Node> targets(Node node) const {
+    return {targets_.data() + starts_[node], targets_.data() + starts_[node + 1]};
+  }
+  template <class Visit>
+  void each_successor(Node node, Visit visit) const {
+    for (const Node target : targets(node)) visit(target);
+    if (next_[node] != kNoNode) visit(next_[node]);
+  }
+
+  // The same graph with each node under its new number, and if asked with its arrows turned.
+  Graph renumbered(std::span<const Node> numbers, bool reversed = false) const;
+  // With its arrows turned, and numbered from the end.
+  Graph mirrored() const;
+
+ private:
+  std::vector<Node> next_;
+  std::vector<std::uint32_t> starts_;
+  std::vector<Node> targets_;
+};
+
+// The nodes with each after all that lead to it. Those that are connected are neighbours, and apart from
+// that the earlier time comes first.
+struct Linear {
+  std::vector<Node> nodes;
+  std::vector<std::uint32_t> ends;  // of each connected part
+};
+
+// Each node leads to the next, and the last to the first.
+struct Cycle {
+  std::vector<Node> nodes;
+};
+
+// Throws a Cycle if there is one.
+Linear linearize(const Graph& graph, std::span<const Time> times);
+
+}  // namespace abide
