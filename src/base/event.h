@@ -16,8 +16,15 @@
 
 namespace abide {
 
-// An attribute that a spec reads. The first two are the event's name and its timeline's name.
-enum class FieldId : std::uint32_t { Name, Timeline };
+// An attribute that a spec reads. The first are no keys of a record.
+enum class FieldId : std::uint32_t {
+  Name,
+  Timeline,  // its name
+  Record,    // as it stands in the file
+  Span,      // these two go only from a reader to the ordering stage
+  Links,
+  FirstKey,
+};
 // An event's ordinal in its file, from 1.
 enum class EventId : std::uint64_t {};
 // An event's place in the order in which engines receive it, from 1.
@@ -34,6 +41,17 @@ struct Cell {
     return known_hash != 0 ? known_hash : known_hash = hash_by_value(value);
   }
 };
+
+// Plain structs as the value of a cell. They must last as long as text would.
+template <class T>
+Value pack(std::span<const T> items) {
+  return Value::text({reinterpret_cast<const char*>(items.data()), items.size_bytes()});
+}
+// An undefined value holds none.
+template <class T>
+std::span<const T> unpack(Value value) {
+  return {reinterpret_cast<const T*>(value.text().data()), value.text().size() / sizeof(T)};
+}
 
 enum class Stamp : std::uint8_t {
   None,       // it has no timestamp; `time` is that of the event before it and serves only for ordering
@@ -101,6 +119,10 @@ class Fields {
     return FieldId::Timeline;
   }
 
+  std::optional<FieldId> find(std::string_view key) const {
+    const FieldId* known = ids_.find(key);
+    return known != nullptr ? std::optional(*known) : std::nullopt;
+  }
   bool reads_timeline() const { return reads_timeline_; }
   const std::string& key(FieldId field) const { return keys_[static_cast<std::size_t>(field)]; }
   // Every interned key with its id.
@@ -109,7 +131,7 @@ class Fields {
 
  private:
   TextMap<FieldId> ids_;
-  std::vector<std::string> keys_{"name", "timeline.name"};
+  std::vector<std::string> keys_{"name", "timeline.name", "", "", ""};
   bool reads_timeline_ = false;
 };
 

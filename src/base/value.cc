@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 namespace abide {
 namespace {
@@ -63,6 +65,18 @@ Value exact_number(std::string_view text) {
   const bool rounded =
       number.kind() == Value::Kind::Real && text.find_first_of(".eE") == std::string_view::npos;
   return rounded ? Value::text(text) : number;
+}
+
+Value written_number(std::string_view text) {
+  const Value number = exact_number(text);
+  return number.defined() ? number : Value::real(std::strtod(std::string(text).c_str(), nullptr));
+}
+
+double as_written(float number) {
+  std::array<char, 32> digits{};
+  double written = number;
+  std::from_chars(digits.begin(), std::to_chars(digits.begin(), digits.end(), number).ptr, written);
+  return written;
 }
 
 Value as_number(Value value) {

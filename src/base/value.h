@@ -72,6 +72,10 @@ class Value {
 Value parse_number(std::string_view text);
 // Likewise, but a whole number that is too large stays text, so that it equals only itself.
 Value exact_number(std::string_view text);
+// For text that is known to be a number: as `exact_number`, and also "NaN", "Infinity" and "1e999".
+Value written_number(std::string_view text);
+// The number that a float is written as, so that 0.1f equals the 0.1 of a spec.
+double as_written(float number);
 // The value as an operand of arithmetic or ordering: text may spell a number or a duration.
 Value as_number(Value value);
 // The value as a condition: text may spell a boolean.

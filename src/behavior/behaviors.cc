@@ -6,6 +6,7 @@
 
 #include "behavior/audit.h"
 #include "behavior/compile.h"
+#include "behavior/concurrent.h"
 #include "behavior/judge.h"
 #include "behavior/monitor.h"
 
@@ -74,7 +75,10 @@ class JudgingSink final : public Sink {
             checks.emplace_back(judge.result(trace_)));
     }
     monitor_.reset();
+    std::vector<const Plan*> plans;
+    for (const Judge& judge : judges_) plans.push_back(&judge.plan());
     judges_.clear();
+    if (region_.replay != nullptr) warn_of_concurrent_sequences(plans, *region_.replay, trace_, checks);
     done_(std::move(checks));
   }
 

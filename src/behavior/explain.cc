@@ -46,15 +46,12 @@ class Explainer {
   Finding finding() {
     const Case& closest = *outcome_.closest;
     const Step* step = outcome_.verdict == Verdict::Pending ? outcome_.waiting : trail_.miss.step;
-    finding_ = {.verdict = outcome_.verdict, .file = trace_.files[0], .case_name = closest.title};
+    finding_ = {outcome_.opening != nullptr ? trace_.evidence("", *outcome_.opening) : Spot{trace_.files[0]},
+                outcome_.verdict};
+    finding_.case_name = closest.title;
     const Span results = closest.results.empty() ? closest.span : closest.results[0].span;
     finding_.spec = plan_.source->place(step != nullptr ? step->span : results);
-    if (outcome_.opening != nullptr) {
-      const Evidence opening = trace_.evidence("", *outcome_.opening);
-      finding_.file = opening.file;
-      finding_.line = opening.line;
-      finding_.event = opening.event;
-    }
+
     for (Slot slot = 0; trail_.bindings != nullptr && slot < closest.end_slot(); ++slot) {
       const bool is_trigger = plan_.when && trail_.bindings[slot] == outcome_.opening;
       if (!closest.roles[slot].empty())
@@ -124,8 +121,14 @@ class Explainer {
     return step.link.direction == Direction::Forward ? to->time - from->time : from->time - to->time;
   }
 
-  std::string misordered(const Step& step) const {
-    const auto taken = gap(step, cursor(step), trail_.bindings[step.to]);
+  std::string misordered(const Step& step) {
+    const Event* other = trail_.bindings[step.to];
+    if (other != nullptr && region_.concurrent(*cursor(step), *other)) {
+      suggest_link();
+      return fmt::format("`{}` does not hold: the two are concurrent, as no chain of causes links them",
+                         quote(step.span));
+    }
+    const auto taken = gap(step, cursor(step), other);
     const bool too_long = taken && step.link.within && taken > step.link.within;
     return fmt::format("`{}` does not hold{}", quote(step.span),
                        too_long ? fmt::format(": the two are {} apart", format_duration(*taken)) : "");
@@ -166,10 +169,31 @@ class Explainer {
       return fmt::format("a {} came, but {}", wanted(step), *differs);
     }
     if (const auto message = out_of_bounds(step)) return *message;
+    if (outcome_.concurrent != nullptr) return concurrent(step);
     std::string message = fmt::format("no {} came {}", wanted(step), limit(step));
     if (!differs) return message;
     cite("nearest", near.event);
     return fmt::format("{}; for the nearest one, {}", message, *differs);
+  }
+
+  void suggest_link() {
+    finding_.help =
+        "if one does cause the other, pass the trace context on or add a --link; to go by the clocks, use "
+        "--order time";
+  }
+
+  std::string concurrent(const Step& step) {
+    const Event& from = step.kind == Step::Kind::Scan ? *outcome_.opening : *cursor(step);
+    const Event& event = *outcome_.concurrent;
+    cite("concurrent", &event);
+    suggest_link();
+    const std::string when =
+        from.timed() && event.timed()
+            ? fmt::format(" {} {} by the clocks", format_duration(std::chrono::abs(event.time - from.time)),
+                          event.time < from.time ? "earlier" : "later")
+            : "";
+    return fmt::format("a {} came{}, but the two are concurrent: no chain of causes links them", wanted(step),
+                       when);
   }
 
   std::string closer() {

@@ -19,7 +19,8 @@ struct Outcome {
 
   const Step* waiting = nullptr;  // where a pending one stood
   Trail trail;
-  std::string totals;  // of an aggregate
+  std::string totals;                 // of an aggregate
+  const Event* concurrent = nullptr;  // it fits the step that failed, but no chain of causes leads to it
 };
 
 // Looks for what the trail wanted outside its bounds, if that has not come yet.

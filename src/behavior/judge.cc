@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "behavior/concurrent.h"
 #include "behavior/explain.h"
 
 namespace abide {
@@ -251,8 +252,10 @@ Check Judge::result(const TraceFacts& trace) {
   if (counts_.pass > 0) check.verdict = Verdict::Pass;
   if (counts_.fail > 0) check.verdict = Verdict::Fail;
   for (const CaseSearch& searched : cases_) check.cases.push_back(searched.coverage());
-  for (const Outcome& outcome : findings_.finish(search()))
-    check.findings.push_back(explain(outcome, plan(), region(), trace));
+  std::vector<Outcome> outcomes = findings_.finish(search());
+  Arena concurrent;
+  if (region().replay != nullptr) find_concurrent(outcomes, plan(), region(), concurrent);
+  for (const Outcome& outcome : outcomes) check.findings.push_back(explain(outcome, plan(), region(), trace));
   check.unlisted = findings_.total() - check.findings.size();
   return check;
 }

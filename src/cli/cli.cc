@@ -39,9 +39,17 @@ void add_trace_options(CLI::App& command, TraceOptions& trace) {
   add("--timeline", trace.timeline, "FIELD", "The field with the timeline's name");
   add("--pattern", trace.pattern, "REGEX", "Reads a text log: named groups become attributes");
   add("--extract", trace.extracts, "FIELD=REGEX", "Takes named groups out of a field; may be repeated");
-  add_choice(
-      "--order", {"time", "file"}, "Otherwise by time, with ties in file order",
-      [&trace](const std::string& order) { trace.order = order == "time" ? Order::Time : Order::File; });
+  add("--dbc", trace.dbc_files, "FILE", "Decodes the signals of CAN frames; may be repeated");
+  add_choice("--order", {"time", "file", "causal"},
+             "Otherwise causal for spans and vector clocks, and else time",
+             [&trace](const std::string& word) {
+               for (const Order order : {Order::Time, Order::File, Order::Causal}) {
+                 if (to_string(order) == word) trace.order = order;
+               }
+             });
+  add("--link", trace.links, "PATTERN",
+      "Makes a cause of each pair that fits, as in 'send@* AS s -> recv@* AS r AND s.id = r.id'; may be "
+      "repeated");
   CLI::Option* by =
       add("--segment-by", trace.segment_by, "FIELD", "Judges the events of each value on their own");
   add("--segment-at", trace.segment_at, "REGEX", "Starts a new segment at each record that matches")
@@ -50,7 +58,7 @@ void add_trace_options(CLI::App& command, TraceOptions& trace) {
 }
 
 void add_run_options(CLI::App& command, Job& job) {
-  command.add_flag("--merge", job.merge, "Joins the traces into one, by time");
+  command.add_flag("--merge", job.merge, "Joins the traces into one");
   command
       .add_option("--threads", job.trace.threads, "Threads that read a trace; otherwise one for each core")
       ->check(CLI::Range(1, 256))

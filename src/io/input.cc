@@ -93,7 +93,8 @@ Input::Input(const std::string& path, std::uint64_t spool_limit)
 
 std::string Input::stem() const {
   std::filesystem::path path(name_);
-  if (path.extension() == ".gz" || path.extension() == ".zst") path = path.stem();
+  if (path.extension() == ".gz" || path.extension() == ".zst" || path.extension() == ".lz4")
+    path = path.stem();
   return path.stem();
 }
 

@@ -35,15 +35,18 @@ std::size_t byte_order_mark(std::string_view head, const std::string& file) {
   return head.starts_with("\xEF\xBB\xBF") ? 3 : 0;
 }
 
-Source read_source(const std::string& path) {
+std::string read_bytes(const std::string& path) {
   Input input(path);
   std::string text(std::min<std::uint64_t>(input.size().value_or(UINT64_MAX), limits::kSpecBytes) + 1, '\0');
   text.resize(input.open()->read(text));
   if (text.size() > limits::kSpecBytes) {
-    throw Error(fmt::format("a spec may have at most {} MiB", limits::kSpecBytes >> 20), {input.name()});
+    throw Error(fmt::format("the file may have at most {} MiB", limits::kSpecBytes >> 20), {input.name()});
   }
-  text.erase(0, byte_order_mark(text, input.name()));
-  Source source(input.name(), std::move(text));
+  return text.erase(0, byte_order_mark(text, input.name()));
+}
+
+Source read_source(const std::string& path) {
+  Source source(path, read_bytes(path));
   std::uint32_t at = 0;
   while (at < source.text().size()) {
     const std::size_t length = character_length(source.text().substr(at));

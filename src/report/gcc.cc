@@ -19,17 +19,21 @@ void write(Page& page, std::string_view severity, const Diagnostic& diagnostic,
   if (!diagnostic.help.empty()) write(page, diagnostic.place, "note", diagnostic.help);
 }
 
+// Editors know files and lines, so an ordinal goes into the message.
+std::string ordinal_prefix(const Spot& spot) { return spot.by_ordinal ? ordinal(spot) + ": " : ""; }
+
 void write(Page& page, const Check& check, const Finding& finding) {
   const bool failed = finding.verdict == Verdict::Fail;
-  const Place place = finding.line > 0 ? Place{finding.file, finding.line} : finding.spec;
+  const Place place = finding.event > 0 ? Place{finding.file, finding.line} : finding.spec;
   write(page, place, failed ? "error" : "note",
-        fmt::format("{}: {}{}", check.name, failed ? "" : "pending: ", finding.message));
+        fmt::format("{}: {}{}{}", check.name, failed ? "" : "pending: ", ordinal_prefix(finding),
+                    finding.message));
   if (!failed) return;
   write(page, finding.spec, "note",
-        fmt::format("in \"{}\"{}", finding.case_name, finding.line > 0 ? "" : ", on " + finding.file));
+        fmt::format("in \"{}\"{}", finding.case_name, finding.event > 0 ? "" : ", on " + finding.file));
   for (const Evidence& item : finding.evidence) {
     if (item.event != finding.event || item.file != finding.file)
-      write(page, {item.file, item.line}, "note", item.role);
+      write(page, {item.file, item.line}, "note", ordinal_prefix(item) + item.role);
   }
   if (!finding.help.empty()) write(page, finding.spec, "note", finding.help);
 }

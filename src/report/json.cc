@@ -48,9 +48,16 @@ Json convert(const Diagnostic& diagnostic) {
   return json;
 }
 
+void add_spot(Json& json, const Spot& spot) {
+  json["file"] = spot.file;
+  if (spot.line > 0) json["line"] = spot.line;
+  if (spot.event > 0) json["event"] = spot.event;
+  if (!spot.id.empty()) json["id"] = spot.id;
+}
+
 Json convert(const Evidence& evidence) {
-  Json json{
-      {"role", evidence.role}, {"file", evidence.file}, {"line", evidence.line}, {"event", evidence.event}};
+  Json json{{"role", evidence.role}};
+  add_spot(json, evidence);
   if (!evidence.text.empty()) json["text"] = evidence.text;
   return json;
 }
@@ -58,8 +65,8 @@ Json convert(const Evidence& evidence) {
 Json convert(const Annotation& annotation) { return {{"key", annotation.key}, {"value", annotation.value}}; }
 
 Json convert(const Finding& finding) {
-  Json json{{"verdict", to_string(finding.verdict)}, {"message", finding.message}, {"file", finding.file}};
-  if (finding.event > 0) json.update(Json{{"line", finding.line}, {"event", finding.event}});
+  Json json{{"verdict", to_string(finding.verdict)}, {"message", finding.message}};
+  add_spot(json, finding);
   json.update(Json{
       {"case", finding.case_name}, {"spec", convert(finding.spec)}, {"evidence", convert(finding.evidence)}});
   if (!finding.help.empty()) json["help"] = finding.help;
@@ -107,7 +114,11 @@ Json convert(const Subject& subject) {
           {"format", subject.format},
           {"order", subject.order},
           {"events", subject.events},
-          {"unparsed", subject.unparsed}};
+          {"unparsed", subject.unparsed},
+          {"missing_parents", subject.gaps.missing_parents},
+          {"missing_senders", subject.gaps.missing_senders},
+          {"missing_spans", subject.gaps.missing_spans},
+          {"repeated_spans", subject.gaps.repeated_spans}};
 }
 
 Json convert(const AttributeSummary& attribute) {
@@ -176,7 +187,7 @@ std::string as_json(const SpecSummary& summary) {
 std::string as_json(const TraceSummary& summary) {
   return dump({{"file", summary.subject.name},
                {"format", summary.subject.format},
-               {"records", summary.subject.events},
+               {"records", summary.records},
                {"unparsed", summary.subject.unparsed},
                {"time", convert(summary.time_fields)},
                {"name", convert(summary.name_fields)},

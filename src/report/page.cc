@@ -15,10 +15,6 @@ constexpr std::size_t kLineBytes = 200;
 
 }  // namespace
 
-std::string location(const std::string& file, std::uint64_t line) {
-  return line > 0 ? fmt::format("{}:{}", file, line) : file;
-}
-
 std::size_t columns(std::string_view text) {
   const std::string shown = printable(text);
   return shown.size() - static_cast<std::size_t>(std::ranges::count_if(shown, is_continuation_byte));
@@ -85,12 +81,12 @@ void Page::evidence(std::span<const Evidence> evidence, std::size_t indent) {
   std::size_t places = 0;
   for (const Evidence& item : evidence) {
     roles = std::max(roles, columns(shorten(item.role, 24)));
-    places = std::max(places, columns(location(item.file, item.line)));
+    places = std::max(places, columns(location(item)));
   }
   for (const Evidence& item : evidence) {
     cell("", indent)
         .cell(shorten(item.role, 24), roles + 2, Ink::Bold)
-        .cell(location(item.file, item.line), places + 2, Ink::Blue);
+        .cell(location(item), places + 2, Ink::Blue);
     put(shorten(item.text, kLineBytes)).end_line();
   }
 }

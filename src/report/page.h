@@ -37,8 +37,6 @@ class Page {
   std::string text_;
 };
 
-// "file:line", or "file" where there is no line.
-std::string location(const std::string& file, std::uint64_t line);
 // The width of printable text, in characters.
 std::size_t columns(std::string_view text);
 // "run.jsonl", or "run.jsonl [boot 2]".

@@ -74,9 +74,11 @@ std::string as_text(const TraceSummary& summary, const ReportOptions& options) {
   const Subject& subject = summary.subject;
   page.put(subject.name, Ink::Bold).end_line();
   write_fact(page, "format", subject.format);
-  write_fact(page, "records",
-             grouped(subject.events) +
-                 (subject.unparsed > 0 ? fmt::format(" ({} unparsed)", grouped(subject.unparsed)) : ""));
+  write_fact(
+      page, "records",
+      grouped(summary.records) +
+          (summary.records != subject.events ? fmt::format(" ({})", counted(subject.events, "event")) : "") +
+          (subject.unparsed > 0 ? fmt::format(" ({} unparsed)", grouped(subject.unparsed)) : ""));
   const std::string length = summary.length ? ", over " + format_duration(*summary.length) : "";
   write_fact(page, "time",
              summary.time_fields.empty()

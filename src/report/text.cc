@@ -81,6 +81,13 @@ void write_subject(Page& page, const Subject& subject) {
   page.blank_line().put(subject.name, Ink::Bold);
   page.put(fmt::format(": {}{}, {}, in {} order", counted(subject.events, "event"), unparsed, subject.format,
                        subject.order));
+  const Gaps& gaps = subject.gaps;
+  for (const auto& [count, noun] : {std::pair{gaps.missing_parents, "missing parent"},
+                                    {gaps.missing_senders, "missing sender"},
+                                    {gaps.missing_spans, "missing span"},
+                                    {gaps.repeated_spans, "repeated span id"}}) {
+    if (count > 0) page.put("; ").put(counted(count, noun), Ink::Yellow);
+  }
   page.end_line().blank_line();
 }
 
@@ -130,10 +137,7 @@ void write_findings(Page& page, const Check& check) {
       ++hidden;
       continue;
     }
-    page.cell("", kIndent)
-        .put("pending", Ink::Yellow)
-        .put(": ")
-        .put(location(finding.file, finding.line), Ink::Blue);
+    page.cell("", kIndent).put("pending", Ink::Yellow).put(": ").put(location(finding), Ink::Blue);
     page.put(": ").put(finding.message).end_line();
   }
   if (hidden == 0) return;

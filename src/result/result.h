@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/time.h"
+#include "result/spot.h"
 
 namespace abide {
 
@@ -19,20 +20,15 @@ enum class Verdict : std::uint8_t { Pass, Fail, Pending, Vacuous, Skipped, Error
 std::string_view to_string(Verdict verdict);
 
 // An event of a trace, and the part that it plays.
-struct Evidence {
+struct Evidence : Spot {
   std::string role;
-  std::string file;
-  std::uint64_t line = 0;
-  std::uint64_t event = 0;
   std::string text;  // empty where the record cannot be read again
 };
 
-struct Finding {
+// Its spot is that of its trigger. In a global behavior there may be only the file.
+struct Finding : Spot {
   Verdict verdict = Verdict::Fail;
   std::string message;
-  std::string file;
-  std::uint64_t line = 0;
-  std::uint64_t event = 0;
   std::string case_name;
   Place spec;
   std::vector<Evidence> evidence;
@@ -87,6 +83,14 @@ struct Check {
   std::vector<Diagnostic> warnings;
 };
 
+// What a trace refers to and does not hold, so that an edge is missing.
+struct Gaps {
+  std::uint64_t missing_parents = 0;
+  std::uint64_t missing_senders = 0;
+  std::uint64_t missing_spans = 0;   // that a log record or a link names
+  std::uint64_t repeated_spans = 0;  // with the id of another, so that it is unsure which is meant
+};
+
 // A trace that was judged.
 struct Subject {
   std::string name;
@@ -94,6 +98,7 @@ struct Subject {
   std::string order;
   std::uint64_t events = 0;
   std::uint64_t unparsed = 0;
+  Gaps gaps;
 };
 
 struct Result {

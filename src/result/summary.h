@@ -25,6 +25,7 @@ struct NameSummary {
 
 struct TraceSummary {
   Subject subject;
+  std::uint64_t records = 0;  // a span is one, and gives several events
   std::vector<std::string> time_fields;
   std::vector<std::string> name_fields;
   std::vector<std::string> timeline_fields;

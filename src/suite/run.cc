@@ -4,6 +4,7 @@
 #include <deque>
 #include <iterator>
 
+#include "behavior/links.h"
 #include "behavior/query.h"
 #include "io/text_file.h"
 #include "syntax/lower.h"
@@ -77,27 +78,39 @@ void keep_common_warnings(std::deque<std::vector<Check>>& segments) {
   }
 }
 
-void check_trace(const Behaviors& behaviors, const std::vector<std::string>& files, const Job& job,
-                 Result& result) {
+// A finding is then found as its trigger is.
+void quote_findings(Trace& trace, std::deque<std::vector<Check>>& segments) {
+  std::vector<Finding*> findings;
+  for (std::vector<Check>& checks : segments) {
+    for (Check& check : checks) {
+      for (Finding& finding : check.findings) findings.push_back(&finding);
+    }
+  }
+  std::vector<Evidence*> failed;
+  std::vector<Evidence*> pending;
+  for (Finding* finding : findings) {
+    for (Evidence& item : finding->evidence)
+      (finding->verdict == Verdict::Fail ? failed : pending).push_back(&item);
+  }
+  trace.quote(failed, pending);
+  for (Finding* finding : findings) {
+    for (const Evidence& item : finding->evidence) {
+      if (item.event == finding->event && item.file == finding->file) static_cast<Spot&>(*finding) = item;
+    }
+  }
+}
+
+void check_trace(const Behaviors& behaviors, const Needs& needs, const std::vector<std::string>& files,
+                 const Job& job, Result& result) {
   Trace trace(files, job.trace);
-  const TraceFacts facts = trace.facts();
+  const TraceFacts& facts = trace.facts();
   Collector<std::vector<Check>> collector([&](const Region& region, std::vector<Check>& checks) {
     return behaviors.judge(region, facts, judging(job),
                            [&checks](std::vector<Check> done) { checks = std::move(done); });
   });
-  trace.play(behaviors.needs(), collector, job.progress);
+  trace.play(needs, collector, job.progress);
   keep_common_warnings(collector.yields());
-  std::vector<Evidence*> evidence;
-  for (std::vector<Check>& checks : collector.yields()) {
-    for (Check& check : checks) {
-      // Pending windows lie at the end, and quoting them would decompress a whole trace again.
-      for (Finding& finding : check.findings) {
-        for (Evidence& item : finding.verdict == Verdict::Fail ? finding.evidence : std::span<Evidence>())
-          evidence.push_back(&item);
-      }
-    }
-  }
-  trace.quote(evidence);
+  quote_findings(trace, collector.yields());
   for (std::vector<Check>& checks : collector.yields()) append(result.checks, std::move(checks));
   result.subjects.push_back(trace.subject());
   append(result.warnings, trace.warnings());
@@ -131,9 +144,11 @@ Result check(const Job& job) {
   } else if (traces.empty() && result.errors.empty()) {
     result.errors.push_back({"there is no trace among the files", {}, "name one, or `-` for standard input"});
   }
+  Needs needs = behaviors.needs();
+  recording_errors(result, [&] { add_links(job.trace.links, needs); });
   if (!result.errors.empty()) return result;
   for (const auto& files : group_traces(traces, job.merge)) {
-    recording_errors(result, [&] { check_trace(behaviors, files, job, result); });
+    recording_errors(result, [&] { check_trace(behaviors, needs, files, job, result); });
   }
   return result;
 }
@@ -141,17 +156,19 @@ Result check(const Job& job) {
 QueryResult query(const std::string& pattern, const Job& job) {
   using Yield = std::pair<QueryAnswer, std::vector<Diagnostic>>;
   const Query compiled(Source("query", pattern));
+  Needs needs = compiled.needs();
+  add_links(job.trace.links, needs);
   QueryResult result;
   for (const auto& files : group_traces(job.files, job.merge)) {
     Trace trace(files, job.trace);
-    const TraceFacts facts = trace.facts();
+    const TraceFacts& facts = trace.facts();
     Collector<Yield> collector([&](const Region& region, Yield& yield) {
       return compiled.answer(region, facts, judging(job),
                              [&yield](QueryAnswer answer, std::vector<Diagnostic> warnings) {
                                yield = {std::move(answer), std::move(warnings)};
                              });
     });
-    trace.play(compiled.needs(), collector, job.progress);
+    trace.play(needs, collector, job.progress);
     std::vector<Evidence*> evidence;
     for (auto& [answer, warnings] : collector.yields()) {
       for (std::vector<Evidence>& match : answer.matches) {

@@ -102,7 +102,7 @@ Expr Lowering::attribute(const Node& node) {
     Expr read = leaf;
     if (key == "timestamp") {
       read.op = Op::Timestamp;
-    } else if (key == "timeline.name" || key == "timeline.id") {
+    } else if (key == "timeline.name") {
       read.field = fields_.timeline();
     } else if (!key.empty()) {
       read.field = key == "name" ? FieldId::Name : fields_.intern(key);
@@ -111,6 +111,9 @@ Expr Lowering::attribute(const Node& node) {
   };
   const std::string_view key = node.key;
   const std::string_view rest = key.substr(key.find('.') + 1);
+  // A timeline without an id is known by its name.
+  if (key == "timeline.id")
+    return make(Op::FirstDefined, node.span, {reading(key), reading("timeline.name")});
   // Records may have keys that start like these prefixes, as `event.kind` does in Elastic's schema.
   if (key.starts_with("event.")) return make(Op::FirstDefined, node.span, {reading(key), reading(rest)});
   if (!key.starts_with("attr.") || !is_shadowed(rest)) return reading(key);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,12 +29,18 @@ struct Chunk {
   std::string_view text() const { return {bytes.data() + start, size}; }
 };
 
+// What a reader has to say of records that give no event, or a poorer one, and how many there were.
+using Remarks = std::map<std::string, std::uint64_t>;
+
 // While it is parsed, its lines count from the chunk's start, since earlier chunks may not be parsed yet.
 struct Batch {
   Chunk chunk;
   std::vector<Event> events;
   Arena arena;  // for the events' cells, and for text that is not in the chunk as it stands
   std::uint64_t lines = 0;
+  std::uint64_t inner_events = 0;   // that are no record of their own
+  std::uint64_t events_before = 0;  // known only when it is read again
+  Remarks remarks;
   std::uint64_t named_keys_seen = 0;  // a bit for each of the layout's
   std::optional<Diagnostic> malformed;
   bool only_cut_short = false;  // the malformed record ends early, and nothing follows it in the chunk

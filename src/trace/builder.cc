@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace abide {
 namespace {
@@ -19,7 +18,10 @@ Key::Rank rank(std::size_t index) {
 }  // namespace
 
 EventBuilder::EventBuilder(const Layout& layout, Projection& projection)
-    : layout_(layout), projection_(projection), clock_(layout.clock) {
+    : layout_(layout),
+      projection_(projection),
+      clock_(layout.clock),
+      learns_(projection.every_key || projection.on_unwanted) {
   for (const auto& entry : projection.fields.interned()) declare(entry->key).field = entry->value;
   for (std::size_t i = 0; i < layout.time.size(); ++i) {
     declare(layout.time[i]).ranks[Key::Time] = rank(i);
@@ -47,7 +49,7 @@ EventBuilder::EventBuilder(const Layout& layout, Projection& projection)
   if (!layout.segment_at.empty()) segment_at_.emplace(layout.segment_at, "--segment-at");
   if (layout.time_is_joined) time_parts_.resize(layout.time.size());
   has_specials_ = layout.time_is_joined || !extractors_.empty();
-  has_extras_ = projection.record || projection.fields.reads_timeline() || segment_at_;
+  has_extras_ = quotes() || projection.fields.reads_timeline() || segment_at_;
   for (const auto& entry : keys()) {
     Key& key = entry->value;
     const auto roles = Key::kRoles - std::ranges::count(key.ranks, Key::kNoRank);
@@ -71,7 +73,8 @@ Key& EventBuilder::declare(std::string_view key) {
 }
 
 const Key* EventBuilder::learn(std::string_view key) {
-  if (projection_.fields.size() > kLearnedKeys) return nullptr;
+  if (projection_.on_unwanted) projection_.on_unwanted(key);
+  if (!projection_.every_key || projection_.fields.size() > kLearnedKeys) return nullptr;
   Key& learned = entry(key);
   learned.field = projection_.fields.intern(key);
   learned.is_parent = true;
@@ -83,7 +86,8 @@ void EventBuilder::start(Batch& batch) {
   batch.events.clear();
 
   batch.arena.clear();
-  batch.lines = batch.named_keys_seen = 0;
+  batch.lines = batch.inner_events = batch.named_keys_seen = 0;
+  batch.remarks.clear();
   batch.malformed.reset();
   first_cell_ = next_cell_ = end_cell_ = nullptr;
 }
@@ -100,9 +104,16 @@ void EventBuilder::grow_cells() {
 
 Value EventBuilder::unusual_value(std::string_view text, Token token) const {
   if (token == Token::Boolean) return Value::boolean(text == "true");
-  if (projection_.every_key) return Value::text(text);
-  const Value number = exact_number(text);
-  return number.defined() ? number : Value::real(std::strtod(std::string(text).c_str(), nullptr));
+  return projection_.every_key ? Value::text(text) : written_number(text);
+}
+
+bool EventBuilder::is_quoted() const {
+  return std::ranges::binary_search(projection_.quoted,
+                                    static_cast<EventId>(batch_->events_before + batch_->events.size() + 1));
+}
+
+void EventBuilder::add_role(const Key& key, Value value) {
+  add_special(key, value.is_text() ? value.text() : arena().copy(to_string(value)));
 }
 
 void EventBuilder::clear_specials() {
@@ -143,13 +154,30 @@ void EventBuilder::end_without_usual_time(std::string_view name, std::string_vie
   emit(time, time == Clock::kUnreadable ? Stamp::None : Stamp::Own, name, record);
 }
 
+void EventBuilder::end_as(Time time, std::string_view name, std::string_view timeline,
+                          std::string_view record, bool terminated) {
+  if (has_specials_) {
+    const Key* key = choices_[Key::Name].made() ? nullptr : keys_.find("name");
+    if (key != nullptr) add_special(*key, name);
+    apply_specials();
+  }
+  if (!choices_[Key::Name].made()) choices_[Key::Name] = {name, 0};
+  if (!choices_[Key::Timeline].made() && !timeline.empty()) choices_[Key::Timeline] = {timeline, 0};
+  if (record.empty()) record = name;
+  if (layout_.time_is_named || (time == Time::min() && clock_)) {
+    end_by_keys(record, terminated);
+  } else {
+    emit(time, time != Time::min() ? Stamp::Own : Stamp::None, choices_[Key::Name].text, record);
+  }
+}
+
 void EventBuilder::end_unparsed(std::string_view record) {
   if (has_specials_) apply_specials();
   emit(Time::min(), Stamp::Inherited, "unparsed", record);
 }
 
 bool EventBuilder::add_extras(std::string_view record) {
-  if (projection_.record) keep(*projection_.record, Value::text(record));
+  if (quotes()) keep(FieldId::Record, Value::text(record));
   if (projection_.fields.reads_timeline()) {
     keep(FieldId::Timeline, Value::text(choices_[Key::Timeline].made() ? choices_[Key::Timeline].text
                                                                        : layout_.default_timeline));

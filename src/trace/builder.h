@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,8 +21,10 @@ namespace abide {
 // What to take from each record.
 struct Projection {
   Fields fields;
-  bool every_key = false;         // adds each key met to `fields`, and leaves numbers as text
-  std::optional<FieldId> record;  // receives the record as it stands in the file
+  bool every_key = false;  // adds each key met to `fields`, and leaves numbers as text
+  // If there are any, only these events matter, and they get their `Record`. In rising order.
+  std::vector<EventId> quoted;
+  std::function<void(std::string_view)> on_unwanted;  // is told of other keys, from any thread
 };
 
 // What is done with the values of one key.
@@ -52,11 +55,15 @@ class EventBuilder {
     const Key* found = key.empty() || (shapes_[static_cast<unsigned char>(key[0])] & shape_bit(key)) != 0
                            ? keys_.find(key)
                            : nullptr;
-    return found != nullptr || !projection_.every_key ? found : learn(key);
+    return found != nullptr || !learns_ ? found : learn(key);
   }
   const auto& keys() const { return keys_.entries(); }
   bool wants_every_key() const { return projection_.every_key; }
+  bool quotes() const { return !projection_.quoted.empty(); }
+  // Whether no one will look at the attributes of the next event.
+  bool muted() const { return quotes() && !is_quoted(); }
   Arena& arena() { return batch_->arena; }
+  void remark(const std::string& text, std::uint64_t count = 1) { batch_->remarks[text] += count; }
 
   void start(Batch& batch);
 
@@ -76,6 +83,15 @@ class EventBuilder {
       add_special(key, text);
     }
   }
+  // For formats whose values have types.
+  [[gnu::always_inline]] void add(const Key& key, Value value) {
+    if (key.field) keep(*key.field, value);
+    if (key.only_role != Key::kRoles || key.is_special) add_role(key, value);
+  }
+  [[gnu::always_inline]] void keep(FieldId field, Value value) {
+    if (next_cell_ == end_cell_) grow_cells();
+    new (next_cell_++) Cell{value, field};
+  }
   // An object or an array is readable as its JSON text, but is never a time or a name.
   void add_structure(const Key& key, std::string_view text) {
     if (key.field) keep(*key.field, Value::text(text));
@@ -83,16 +99,15 @@ class EventBuilder {
   // A record is not `terminated` if the file ends before its line does.
   [[gnu::always_inline]] void end(std::string_view record, bool terminated = true) {
     if (has_specials_) apply_specials();
-    const Time time =
-        choices_[Key::Time].made() ? clock_->read(choices_[Key::Time].text) : Clock::kUnreadable;
-    const std::string_view name = choices_[Key::Name].made() ? choices_[Key::Name].text : "event";
-    if (time == Clock::kUnreadable) {
-      end_without_usual_time(name, record, terminated);
-    } else {
-      emit(time, Stamp::Own, name, record);
-    }
+    end_by_keys(record, terminated);
   }
+  // For a format that has its own roles, unless options name keys for them. `Time::min()` is no time, and
+  // without a timeline it is the file's.
+  void end_as(Time time, std::string_view name, std::string_view timeline, std::string_view record = {},
+              bool terminated = true);
   void end_unparsed(std::string_view record);
+  // The latest event is a further one of the record before it.
+  void count_inner() { ++batch_->inner_events; }
   std::uint64_t line() const { return line_; }
 
  private:
@@ -117,9 +132,17 @@ class EventBuilder {
   Key& entry(std::string_view key);
   Key& declare(std::string_view key);
   const Key* learn(std::string_view key);
-  [[gnu::always_inline]] void keep(FieldId field, Value value) {
-    if (next_cell_ == end_cell_) grow_cells();
-    new (next_cell_++) Cell{value, field};
+  bool is_quoted() const;
+  void add_role(const Key& key, Value value);
+  [[gnu::always_inline]] void end_by_keys(std::string_view record, bool terminated) {
+    const Time time =
+        choices_[Key::Time].made() ? clock_->read(choices_[Key::Time].text) : Clock::kUnreadable;
+    const std::string_view name = choices_[Key::Name].made() ? choices_[Key::Name].text : "event";
+    if (time == Clock::kUnreadable) {
+      end_without_usual_time(name, record, terminated);
+    } else {
+      emit(time, Stamp::Own, name, record);
+    }
   }
   void grow_cells();
   [[gnu::always_inline]] Value typed(std::string_view text, Token token) const {
@@ -149,6 +172,7 @@ class EventBuilder {
   std::optional<Clock> clock_;
   std::vector<Extractor> extractors_;
   std::optional<Regex> segment_at_;
+  bool learns_;
   bool has_specials_ = false;
   bool has_extras_ = false;
 

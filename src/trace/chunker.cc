@@ -50,12 +50,16 @@ void Chunker::next(Chunk& chunk) {
   done_ = true;
   std::size_t whole = 0;
   for (chunk.last = false; whole == 0 && !chunk.last;) {
-    if (chunk.size > limits::kRecordBytes) {
-      throw Error(fmt::format("a record may have at most {} MiB", limits::kRecordBytes >> 20), {.line = 1},
+    if (const std::size_t most = format_.traits().record_bytes; chunk.size > most) {
+      throw Error(fmt::format("a record may have at most {} MiB, and the one at byte {} has more",
+                              grouped(most >> 20), offset_),
+                  {.line = 1},
                   "if the records are shorter, look for a quote or a brace that is never closed");
     }
     chunk.last = !append(chunk, *source_, std::max(chunk_bytes_, chunk.size / 2), bare_return_);
-    whole = chunk.last && !truncated() ? chunk.size : format_.whole_records(chunk.text());
+    // A decoded format can use the part of a record that is there.
+    whole = chunk.last && (!truncated() || format_.traits().decoded) ? chunk.size
+                                                                     : format_.whole_records(chunk.text());
   }
   carried_ = chunk.text().substr(whole);
   chunk.size = whole;

@@ -5,10 +5,10 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "trace/batch.h"
 #include "trace/builder.h"
+#include "trace/traits.h"
 
 namespace abide {
 
@@ -22,14 +22,6 @@ class RecordParser {
 
 class Format {
  public:
-  struct Traits {
-    std::string name;
-    bool by_logger = false;       // its keys may be those of a known logger
-    std::size_t body_offset = 0;  // the bytes and lines before the first record
-    std::uint64_t body_line = 0;
-    std::vector<Diagnostic> warnings;
-  };
-
   explicit Format(Traits traits) : traits_(std::move(traits)) {}
   virtual ~Format() = default;
 
@@ -37,14 +29,17 @@ class Format {
   // The length of the whole records that start the text.
   virtual std::size_t whole_records(std::string_view text) const { return text.rfind('\n') + 1; }
   virtual std::unique_ptr<RecordParser> parser(EventBuilder& builder) const = 0;
-  // Fills in what the format itself says about its stamps.
-  virtual void complete(TraceOptions& /*options*/) const {}
+  // A format that names timelines late is shown every chunk first, if timelines are read.
+  virtual void preview(const Chunk& /*chunk*/) {}
 
  private:
   Traits traits_;
 };
 
-// `head` is the start of the file, after any byte order mark.
+// Null for text. `head` is the start of the file.
+std::unique_ptr<Format> detect_binary_format(std::string_view head, const TraceOptions& options);
+// For these two, `head` comes after any byte order mark.
+bool is_undecided(std::string_view head);
 std::unique_ptr<Format> detect_format(std::string_view head, const std::string& file,
                                       const TraceOptions& options);
 

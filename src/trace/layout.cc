@@ -156,6 +156,14 @@ Keys choose_timeline(const Logger& logger, const Sample& sample) {
   return keys;
 }
 
+// The clock serves only to read `--end-time`, and to say whether the times are dates.
+Clock own_clock(TraceOptions options, const Sample& sample, Time written) {
+  constexpr Time kYear2000(std::chrono::seconds(946'684'800));
+  if (sample.own_time.value_or(kYear2000) >= kYear2000) return {options, {}, written};
+  if (!options.time_unit) options.time_unit = std::chrono::seconds(1);
+  return {options, Keys{"0"}, written};
+}
+
 }  // namespace
 
 Layout plain_layout(const TraceOptions& options) {
@@ -171,20 +179,27 @@ Layout plain_layout(const TraceOptions& options) {
   return layout;
 }
 
-Layout choose_layout(const TraceOptions& options, const Sample& sample, bool by_logger, Time written) {
+Layout choose_layout(const TraceOptions& options, const Sample& sample, const Traits& traits, Time written) {
   Layout layout = plain_layout(options);
   const auto named = [&](const std::string& key, const char* option) {
     layout.named_keys.push_back({spelling(key, sample), option});
     return layout.named_keys.back().key;
   };
-  const Logger logger = by_logger ? recognise(sample) : Logger{};
+  const Logger logger = traits.by_logger ? recognise(sample) : Logger{};
   for (const std::string& key : options.time) layout.time.push_back(named(key, "--time"));
   layout.time_is_joined = options.time.size() > 1;
   layout.time_is_sure = true;
-  if (options.time.empty()) choose_time(layout, logger, sample);
-  layout.name = options.name.empty() ? choose_name(logger, sample) : Keys{named(options.name, "--name")};
-  layout.timeline = options.timeline.empty() ? choose_timeline(logger, sample)
-                                             : Keys{named(options.timeline, "--timeline")};
+  layout.time_is_named = !options.time.empty();
+  if (layout.time_is_named && traits.has_spans)
+    throw Error("spans have their own times, so --time does not apply");
+  const bool has_own_time = sample.own_time || traits.has_spans;
+  if (options.time.empty() && !has_own_time) choose_time(layout, logger, sample);
+  if (!traits.own_roles) {
+    layout.name = choose_name(logger, sample);
+    layout.timeline = traits.has_clocks ? Keys{"timeline", "host"} : choose_timeline(logger, sample);
+  }
+  if (!options.name.empty()) layout.name = {named(options.name, "--name")};
+  if (!options.timeline.empty()) layout.timeline = {named(options.timeline, "--timeline")};
   for (Extract& extract : layout.extracts) {
     const auto taken =
         std::ranges::find_if(layout.name, [&](const std::string& key) { return sample.contains(key); });
@@ -193,6 +208,10 @@ Layout choose_layout(const TraceOptions& options, const Sample& sample, bool by_
   }
   if (!options.segment_by.empty()) layout.named_keys.push_back({options.segment_by, "--segment-by"});
   layout.segment_at = options.segment_at;
+  if (layout.time.empty()) {
+    layout.clock = own_clock(options, sample, written);
+    return layout;
+  }
   TraceOptions timing = options;
   if (!timing.time_unit) timing.time_unit = stated_unit(layout.time[0]);
   layout.clock.emplace(timing, stamps(layout, sample), written);

@@ -8,11 +8,14 @@
 
 #include "trace/clock.h"
 #include "trace/options.h"
+#include "trace/traits.h"
 
 namespace abide {
 
 // The values that each key has in the first records.
-using Sample = std::map<std::string, std::vector<std::string>, std::less<>>;
+struct Sample : std::map<std::string, std::vector<std::string>, std::less<>> {
+  std::optional<Time> own_time;  // the first, if the format itself gives times
+};
 
 struct Extract {
   std::string field;
@@ -30,6 +33,7 @@ struct Layout {
   std::vector<std::string> time;
   bool time_is_joined = false;  // then a record takes all of `time`, joined by blanks
   bool time_is_sure = false;    // then a first key that holds no time is an error
+  bool time_is_named = false;   // by an option, which comes before the format's own times
   std::vector<std::string> name;
   std::vector<std::string> timeline;
   std::string default_timeline;
@@ -41,8 +45,7 @@ struct Layout {
 
 // The layout by which a sample is read: no key has a role yet.
 Layout plain_layout(const TraceOptions& options);
-// `by_logger` is false for tables and patterns, whose keys a logger did not choose.
-Layout choose_layout(const TraceOptions& options, const Sample& sample, bool by_logger, Time written);
+Layout choose_layout(const TraceOptions& options, const Sample& sample, const Traits& traits, Time written);
 // Whether a column of this name is taken as the time, the name or the timeline.
 bool is_role_key(std::string_view key, const TraceOptions& options);
 

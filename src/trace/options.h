@@ -29,7 +29,9 @@ struct TraceOptions {
   std::string timeline;
   std::string pattern;
   std::vector<std::string> extracts;  // each FIELD=REGEX
+  std::vector<std::string> dbc_files;
   std::optional<Order> order;
+  std::vector<std::string> links;
   std::string segment_by;
   std::string segment_at;
   std::string end_time;

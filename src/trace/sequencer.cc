@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/secrets.h"
 #include "base/text.h"
+#include "trace/causal/recording.h"
 
 namespace abide {
 namespace {
@@ -15,6 +16,11 @@ namespace {
 constexpr std::size_t kSlice = 4096;
 
 }  // namespace
+
+Sequencer::Sequencer(const SequencerSettings& settings, Consumer& consumer)
+    : settings_(settings), consumer_(consumer) {}
+
+Sequencer::~Sequencer() = default;
 
 void Sequencer::start_file(std::uint16_t file, std::string name) {
   file_name_ = std::move(name);
@@ -27,10 +33,15 @@ Sequencer::Lane& Sequencer::add_lane(std::optional<std::string> name) {
     throw Error(fmt::format("a trace may have at most {}", counted(limits::kSegments, "segment")), {},
                 "to judge each id on its own, use PER in the behavior");
   }
-  return lanes_.emplace_back(Lane{std::move(name)});
+  Lane& lane = lanes_.emplace_back(Lane{std::move(name)});
+  if (settings_.causes != nullptr) lane.recording = std::make_unique<Recording>(*settings_.causes);
+  return lane;
 }
 
 Sequencer::Lane& Sequencer::lane_of(const Event& event) {
+  for (const SpanFacts& facts : unpack<SpanFacts>(event[FieldId::Span])) {
+    if (facts.part == SpanPart::Inner || facts.part == SpanPart::End) return *current_;
+  }
   if (!settings_.segment_by) {
     if (current_ != nullptr && !event.starts_segment) return *current_;
     return add_lane(settings_.segment_at ? std::optional(fmt::format("from line {}", event.line))
@@ -57,7 +68,7 @@ void Sequencer::push(std::span<Event> events) {
     Lane& lane = lane_of(events[i]);
     if (current_ != nullptr && &lane != current_) {
       place(*current_, events.subspan(begin, i - begin));
-      if (settings_.segment_at) finish(*current_, std::nullopt);
+      if (settings_.segment_at && !current_->recording) finish(*current_, std::nullopt);
       begin = i;
     }
     current_ = &lane;
@@ -70,7 +81,7 @@ void Sequencer::place(Lane& lane, std::span<Event> events) {
     event.file = file_;
     event.position = static_cast<Position>(++lane.positions);
     if (event.stamp == Stamp::Own) {
-      if (event.time < lane.previous) step_back(event);
+      if (event.time < lane.previous && !lane.recording) step_back(event);
       lane.previous = event.time;
       lane.latest = std::max(lane.latest, event.time);
       ++totals_.timed;
@@ -85,19 +96,17 @@ void Sequencer::place(Lane& lane, std::span<Event> events) {
     return;
   }
   for (const Event& event : events) {
+    if (lane.recording) {
+      lane.recording->add(event);
+      continue;
+    }
     own_attributes(lane.held.emplace_back(event), event.attributes(), held_attributes_,
                    [](FieldId) { return true; });
   }
 }
 
 void Sequencer::step_back(const Event& event) const {
-  if (settings_.refuses_steps_back) {
-    throw Error(
-        "the time steps back here, and in a log stamped with uptime that may be a reboot",
-        {file_name_, event.line},
-        "judge each boot on its own with --segment-at BANNER, keep the file's order with --order file, "
-        "or sort with --order time");
-  }
+  if (settings_.refuses_steps_back) throw possible_reboot({file_name_, event.line}, false);
   if (settings_.order == Order::Time && !settings_.holds_events) throw Unsorted{event.line};
 }
 
@@ -106,8 +115,24 @@ void Sequencer::deliver(Lane& lane, std::span<const Event> events) {
   if (!events.empty()) lane.sink->push(events);
 }
 
+void Sequencer::finish_recording(Lane& lane, Time end) {
+  const std::unique_ptr<Recording> recording = std::move(lane.recording);
+  recording->link(end, settings_.order);
+  Region region{lane.name, settings_.order};
+  if (settings_.order == Order::Causal) {
+    region.causality = &recording->causality();
+    region.replay = recording.get();
+  }
+  recording->play(settings_.order, consumer_.open(region));
+}
+
 void Sequencer::finish(Lane& lane, std::optional<Time> end) {
   if (std::exchange(lane.finished, true)) return;
+  const Time reached = std::max(lane.latest, end.value_or(Time::min()));
+  if (lane.recording) {
+    finish_recording(lane, reached);
+    return;
+  }
   const std::vector<Event> held = std::move(lane.held);
   // Sorting small keys and gathering the events afterwards moves a third of the bytes.
   std::vector<std::pair<Time, const Event*>> order;
@@ -123,12 +148,13 @@ void Sequencer::finish(Lane& lane, std::optional<Time> end) {
     slice.clear();
   }
   deliver(lane, slice);
-  lane.sink->finish(std::max(lane.latest, end.value_or(Time::min())));
+  lane.sink->finish(reached);
 }
 
 void Sequencer::finish() {
   if (lanes_.empty()) add_lane(std::nullopt);
-  for (Lane& lane : lanes_) finish(lane, settings_.end);
+  for (Lane& lane : lanes_)
+    finish(lane, settings_.segment_at && &lane != &lanes_.back() ? std::nullopt : settings_.end);
 }
 
 }  // namespace abide

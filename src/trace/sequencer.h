@@ -1,12 +1,14 @@
 // The ordering stage: splits events into segments, and gives each to its sink in order.
 //
 // It takes the trace to be sorted and passes events straight on. At the first step back it throws
-// `Unsorted`, and a second sequencer then holds every event until the end, to sort them.
+// `Unsorted`, and a second sequencer then holds every event until the end, to sort them. Where causes order
+// the events, a recording holds those of each segment.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,24 +22,30 @@ struct Unsorted {
   std::uint64_t line = 0;
 };
 
+struct Causes;
+class Recording;
+
+struct SequencerSettings {
+  Order order = Order::Time;
+  bool holds_events = false;
+  bool refuses_steps_back = false;
+  std::optional<FieldId> segment_by;
+  bool segment_by_secret = false;  // then segments are shown by number
+  bool segment_at = false;
+  std::optional<Time> end;
+  Causes* causes = nullptr;
+};
+
 class Sequencer {
  public:
-  struct Settings {
-    Order order = Order::Time;
-    bool holds_events = false;
-    bool refuses_steps_back = false;
-    std::optional<FieldId> segment_by;
-    bool segment_by_secret = false;  // then segments are shown by number
-    bool segment_at = false;
-    std::optional<Time> end;
-  };
   struct Totals {
     std::uint64_t events = 0;
     std::uint64_t timed = 0;
     std::uint64_t unparsed = 0;
   };
 
-  Sequencer(const Settings& settings, Consumer& consumer) : settings_(settings), consumer_(consumer) {}
+  Sequencer(const SequencerSettings& settings, Consumer& consumer);
+  ~Sequencer();
 
   void start_file(std::uint16_t file, std::string name);
   void push(std::span<Event> events);
@@ -53,6 +61,7 @@ class Sequencer {
     Time previous = Time::min();  // in file order
     Time latest = Time::min();
     std::vector<Event> held;
+    std::unique_ptr<Recording> recording;
     bool finished = false;
   };
 
@@ -62,8 +71,9 @@ class Sequencer {
   void step_back(const Event& event) const;
   void deliver(Lane& lane, std::span<const Event> events);
   void finish(Lane& lane, std::optional<Time> end);
+  void finish_recording(Lane& lane, Time end);
 
-  Settings settings_;
+  SequencerSettings settings_;
   Consumer& consumer_;
   std::deque<Lane> lanes_;
   absl::flat_hash_map<std::string, Lane*> by_name_;

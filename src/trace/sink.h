@@ -17,6 +17,7 @@ class Sink;
 class Replay {
  public:
   virtual ~Replay() = default;
+  virtual bool timed() const = 0;
   // Pushes the events in the region's own order or in another, and finishes the sink.
   virtual void play(Order order, Sink& sink) const = 0;
 };

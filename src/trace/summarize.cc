@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/secrets.h"
+#include "trace/trace.h"
 #include "trace/trace_file.h"
 
 namespace abide {
@@ -21,7 +22,7 @@ class Tally {
     Entry& entry = names_[name];
     ++entry.count;
     for (const Cell& cell : cells) {
-      if (cell.field == FieldId::Name || cell.field == FieldId::Timeline) continue;
+      if (cell.field < FieldId::FirstKey) continue;
       const auto [known, is_new] = entry.index.try_emplace(cell.field, entry.attributes.size());
       if (is_new)
         entry.attributes.push_back(
@@ -69,9 +70,12 @@ class Survey {
   TraceSummary finish(const TraceFile& file, const TraceOptions& options) {
     const Layout& layout = file.layout();
     const bool timed = first_ <= last_;
-    summary_.subject.name = file.input().name();
-    summary_.subject.format = file.format().traits().name;
-    summary_.subject.order = to_string(timed ? options.order.value_or(Order::Time) : Order::File);
+    const Order order = order_of(file.traits(), options);
+    summary_.subject.name = file.name();
+    summary_.subject.format = file.traits().name;
+    summary_.subject.order = to_string(timed || order == Order::Causal ? order : Order::File);
+    summary_.records = file.reading().records;
+    if (order == Order::Causal) summary_.steps_back = 0;
     if (timed)
       summary_.time_fields =
           layout.time_is_joined ? std::vector{join(layout.time, " + ")} : present(layout.time);
@@ -80,9 +84,15 @@ class Survey {
       summary_.length = shifted(last_, -first_.time_since_epoch()).time_since_epoch();
     summary_.name_fields = present(layout.name);
     summary_.timeline_fields = present(layout.timeline);
+    if (const auto& own = file.traits().own_roles) {
+      if (timed && summary_.time_fields.empty()) summary_.time_fields = {own->time};
+      if (summary_.name_fields.empty()) summary_.name_fields = {own->name};
+      if (summary_.timeline_fields.empty() && !own->timeline.empty())
+        summary_.timeline_fields = {own->timeline};
+    }
     summary_.names = names_.sorted();
     summary_.timelines = timelines_.sorted();
-    summary_.warnings = file.warnings();
+    summary_.warnings = file.reading().warnings;
     return summary_;
   }
 

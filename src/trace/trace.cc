@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "base/secrets.h"
+#include "trace/causal/causes.h"
 #include "trace/sequencer.h"
 #include "trace/trace_file.h"
 
@@ -14,43 +15,63 @@ namespace {
 
 Clock::Kind clock_kind(const std::unique_ptr<TraceFile>& file) { return file->layout().clock->kind(); }
 
-std::string where(const Place& place) { return fmt::format("{}:{}", place.file, place.line); }
+bool has_spans(const std::unique_ptr<TraceFile>& file) { return file->traits().has_spans; }
 
-std::optional<double> fraction_read(const Input& input) {
-  if (!input.size()) return std::nullopt;
-  return static_cast<double>(input.offset()) / static_cast<double>(*input.size());
+bool may_reboot(const std::unique_ptr<TraceFile>& file, const TraceOptions& options) {
+  return !options.order && !file->traits().unordered && clock_kind(file) != Clock::Kind::Calendar;
 }
 
+std::string where(const Place& place) { return fmt::format("{}:{}", place.file, place.line); }
+
 }  // namespace
+
+Order order_of(const Traits& traits, const TraceOptions& options) {
+  if (!options.links.empty() && options.order.value_or(Order::Causal) != Order::Causal)
+    throw Error(fmt::format("--link orders by cause, and cannot be combined with --order {}",
+                            to_string(*options.order)));
+  const bool by_cause = traits.has_spans || traits.has_clocks || !options.links.empty();
+  return options.order.value_or(by_cause ? Order::Causal : Order::Time);
+}
 
 Trace::Trace(std::span<const std::string> paths, TraceOptions options) : options_(std::move(options)) {
   if (paths.size() > UINT16_MAX)
     throw Error(fmt::format("at most {} files can be merged", grouped(UINT16_MAX)));
   std::vector<std::string> formats;
   for (const std::string& path : paths) {
-    files_.push_back(std::make_unique<TraceFile>(path, options_));
-    names_.push_back(files_.back()->input().name());
-    const std::string& format = files_.back()->format().traits().name;
-    if (std::ranges::find(formats, format) == formats.end()) formats.push_back(format);
+    const TraceFile& file = *files_.emplace_back(std::make_unique<TraceFile>(path, options_));
+    facts_.files.push_back(file.name());
+    facts_.decoded.push_back(file.traits().decoded);
+    std::ranges::copy(file.keys(), std::back_inserter(facts_.keys));
+    if (std::ranges::find(formats, file.traits().name) == formats.end())
+      formats.push_back(file.traits().name);
+    order_ = std::max(order_, order_of(file.traits(), options_));
   }
-  subject_ = {.name = join(names_, " + "), .format = join(formats, " + ")};
+  if (!options_.dbc_files.empty() && std::ranges::count(formats, "candump") == 0)
+    throw Error(fmt::format("--dbc decodes the frames of candump, and this is {}", formats[0]),
+                {facts_.files[0]});
+  std::ranges::sort(facts_.keys);
+  facts_.keys.erase(std::ranges::unique(facts_.keys).begin(), facts_.keys.end());
+  facts_.name = join(facts_.files, " + ");
+  subject_ = {.name = facts_.name, .format = join(formats, " + ")};
 }
 
 Trace::~Trace() = default;
 
+// In causal order, the clocks of two files meet only where a spec compares times.
 void Trace::require_unit(const Needs& needs) const {
-  const bool merges_by_time = files_.size() > 1 && options_.order != Order::File;
+  const bool merges_by_time = files_.size() > 1 && order_ == Order::Time;
   for (const auto& file : files_) {
     if (clock_kind(file) == Clock::Kind::Ticks && (needs.unit || merges_by_time)) {
       throw Error(
           fmt::format("the times in `{}` are plain numbers, and {}", file->layout().time[0],
                       needs.unit ? where(*needs.unit) + " uses a duration" : "files are merged by time"),
-          {file->input().name()}, "give their unit with --time-unit s, ms, us or ns");
+          {file->name()}, "give their unit with --time-unit s, ms, us or ns");
     }
-    if (merges_by_time && clock_kind(file) != clock_kind(files_[0])) {
-      throw Error(
-          fmt::format("it has {}, and cannot be merged with {}", file->layout().clock->describe(), names_[0]),
-          {file->input().name()});
+    if ((merges_by_time || (order_ == Order::Causal && needs.times)) &&
+        clock_kind(file) != clock_kind(files_[0])) {
+      throw Error(fmt::format("it has {}, and cannot be merged with {}", file->layout().clock->describe(),
+                              files_[0]->name()),
+                  {file->name()});
     }
   }
 }
@@ -58,7 +79,7 @@ void Trace::require_unit(const Needs& needs) const {
 std::optional<Time> Trace::end_time() const {
   if (options_.end_time.empty()) return std::nullopt;
   Clock own = *files_[0]->layout().clock;
-  Clock common({}, {}, files_[0]->input().modified());
+  Clock common({}, {}, files_[0]->modified());
   for (Clock* clock : {&own, &common}) {
     if (const Time time = clock->read(options_.end_time); time != Clock::kUnreadable) return time;
   }
@@ -68,75 +89,120 @@ std::optional<Time> Trace::end_time() const {
 
 void Trace::play(const Needs& needs, Consumer& consumer, const ProgressListener& listener) {
   require_unit(needs);
+  warnings_.clear();
+  if (order_ == Order::Causal || std::ranges::any_of(files_, has_spans)) {
+    record(needs, consumer, listener);
+    return;
+  }
+  const auto run = [&](bool holds_events) {
+    Projection projection{needs.fields};
+    Sequencer sequencer(settings(projection, holds_events), consumer);
+    read(needs, projection, sequencer, listener);
+    sequencer.finish();
+  };
   try {
-    run(needs, consumer, listener, files_.size() > 1 && options_.order != Order::File);
+    run(files_.size() > 1 && order_ == Order::Time);
   } catch (const Unsorted& unsorted) {
-    if (!files_[0]->input().rereadable()) {
+    if (!files_[0]->reader().rereadable()) {
       throw Error("the time steps back here, and too much of the pipe has passed to sort it",
-                  {names_[0], unsorted.line},
+                  {files_[0]->name(), unsorted.line},
                   "save the trace to a file, or keep its order with --order file");
     }
     consumer.restart();
-    run(needs, consumer, listener, true);
+    run(true);
   }
 }
 
-void Trace::run(const Needs& needs, Consumer& consumer, const ProgressListener& listener, bool holds_events) {
-  Projection projection{needs.fields};
-  Sequencer::Settings settings{
-      .order = options_.order.value_or(Order::Time),
-      .holds_events = holds_events,
-      .refuses_steps_back = !options_.order && clock_kind(files_[0]) != Clock::Kind::Calendar,
-      .segment_by_secret = is_secret_key(options_.segment_by),
-      .segment_at = !options_.segment_at.empty(),
-      .end = end_time()};
+// The trace is read again if it describes senders by keys that its first records did not have.
+void Trace::record(const Needs& needs, Consumer& consumer, const ProgressListener& listener) {
+  std::vector<Causes::File> files;
+  for (const auto& file : files_)
+    files.push_back({*file->layout().clock, file->traits().has_clocks && order_ == Order::Causal,
+                     may_reboot(file, options_)});
+  const bool interacts = options_.order == Order::Causal || !options_.links.empty();
+  Interactions interactions;
+  for (const std::string& key : facts_.keys) interactions.note_key(key);
+  while (true) {
+    Projection projection{needs.fields};
+    if (interacts) projection.on_unwanted = [&](std::string_view key) { interactions.note_key(key); };
+    Causes causes(needs, facts_, files, std::ranges::any_of(files_, has_spans),
+                  interacts ? &interactions : nullptr, projection.fields);
+    SequencerSettings recording = settings(projection, true);
+    recording.causes = &causes;
+    causes.kept.resize(projection.fields.size());
+    Sequencer sequencer(recording, consumer);
+    read(needs, projection, sequencer, listener);
+    if (!interacts || !interactions.met_new_keys()) {
+      sequencer.finish();
+      subject_.gaps = causes.gaps;
+      warnings_ = std::move(causes.warnings);
+      return;
+    }
+    if (!std::ranges::all_of(files_, [](const auto& file) { return file->reader().rereadable(); }))
+      throw Error("too much of the pipe has passed to read its interactions again", {facts_.name},
+                  "save the trace to a file");
+  }
+}
+
+SequencerSettings Trace::settings(Projection& projection, bool holds_events) const {
+  SequencerSettings settings{.order = order_,
+                             .holds_events = holds_events,
+                             .refuses_steps_back = may_reboot(files_[0], options_),
+                             .segment_by_secret = is_secret_key(options_.segment_by),
+                             .segment_at = !options_.segment_at.empty(),
+                             .end = end_time()};
   if (!options_.segment_by.empty()) settings.segment_by = projection.fields.intern(options_.segment_by);
-  Sequencer sequencer(settings, consumer);
+  return settings;
+}
+
+void Trace::read(const Needs& needs, Projection& projection, Sequencer& sequencer,
+                 const ProgressListener& listener) {
   const Sequencer::Totals& totals = sequencer.totals();
+  const bool merges_by_time = files_.size() > 1 && order_ == Order::Time;
   for (std::size_t i = 0; i < files_.size(); ++i) {
+    TraceFile& file = *files_[i];
     const Sequencer::Totals before = totals;
-    sequencer.start_file(static_cast<std::uint16_t>(i), names_[i]);
-    files_[i]->read(projection, [&](std::span<Event> events) {
+    sequencer.start_file(static_cast<std::uint16_t>(i), file.name());
+    file.read(projection, [&](std::span<Event> events) {
       sequencer.push(events);
-      if (listener) listener({names_[i], totals.events, fraction_read(files_[i]->input())});
+      if (listener) listener({file.name(), totals.events, file.reader().fraction()});
     });
     const std::uint64_t events = totals.events - before.events;
-    if (events > 0 && totals.unparsed - before.unparsed == events) {
-      throw Error("the pattern matches no line", {names_[i]}, "see how a file is read with `abide inspect`");
-    }
-    if (events > 0 && totals.timed == before.timed && (needs.times || (holds_events && files_.size() > 1))) {
+    if (events > 0 && totals.unparsed - before.unparsed == events)
+      throw Error("the pattern matches no line", {file.name()},
+                  "see how a file is read with `abide inspect`");
+    if (events > 0 && totals.timed == before.timed && (needs.times || merges_by_time)) {
       throw Error(fmt::format("no record has a time, and {}",
                               needs.times ? where(*needs.times) + " needs one" : "files are merged by time"),
-                  {names_[i]},
-                  "name the field with --time FIELD. " + suggest("", files_[i]->keys(), "The fields are"));
+                  {file.name()},
+                  "name the field with --time FIELD. " + suggest("", file.keys(), "The fields are"));
     }
   }
-  sequencer.finish();
-  subject_.order = to_string(totals.timed > 0 ? settings.order : Order::File);
+  subject_.order = to_string(totals.timed > 0 || order_ == Order::Causal ? order_ : Order::File);
   subject_.events = totals.events;
   subject_.unparsed = totals.unparsed;
 }
 
 std::vector<Diagnostic> Trace::warnings() const {
   std::vector<Diagnostic> warnings;
-  for (const auto& file : files_) std::ranges::copy(file->warnings(), std::back_inserter(warnings));
+  for (const auto& file : files_) std::ranges::copy(file->reading().warnings, std::back_inserter(warnings));
+  std::ranges::copy(warnings_, std::back_inserter(warnings));
   return warnings;
 }
 
-TraceFacts Trace::facts() const {
-  std::vector<std::string> keys;
-  for (const auto& file : files_) std::ranges::copy(file->keys(), std::back_inserter(keys));
-  std::ranges::sort(keys);
-  keys.erase(std::ranges::unique(keys).begin(), keys.end());
-  return {subject_.name, names_, keys};
-}
-
-void Trace::quote(const std::vector<Evidence*>& evidence) {
+// Pending windows lie at the end, and quoting them would decompress a whole trace again. But a span is known
+// by its id, which comes with the quote.
+void Trace::quote(const std::vector<Evidence*>& evidence, const std::vector<Evidence*>& pending) {
   for (const auto& file : files_) {
-    std::vector<Evidence*> own;
-    std::ranges::copy_if(evidence, std::back_inserter(own),
-                         [&](const Evidence* item) { return item->file == file->input().name(); });
-    file->quote(std::move(own));
+    std::vector<Evidence*> quoted;
+    for (const auto* list : {&evidence, &pending}) {
+      for (Evidence* item : *list) {
+        if (item->file != file->name()) continue;
+        item->by_ordinal = file->needs_ordinals();
+        if (list == &evidence || has_spans(file)) quoted.push_back(item);
+      }
+    }
+    file->quote(std::move(quoted));
   }
 }
 

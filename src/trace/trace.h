@@ -8,20 +8,17 @@
 #include <string>
 #include <vector>
 
-#include "trace/facts.h"
-#include "trace/sink.h"
+#include "trace/needs.h"
+#include "trace/traits.h"
 
 namespace abide {
 
 class Sequencer;
 class TraceFile;
+struct Projection;
+struct SequencerSettings;
 
-// What the specs need of a trace.
-struct Needs {
-  Fields fields;
-  std::optional<Place> times;  // the first place that needs timestamps
-  std::optional<Place> unit;   // the first that compares them with a duration
-};
+Order order_of(const Traits& traits, const TraceOptions& options);
 
 struct Progress {
   std::string_view file;
@@ -41,19 +38,25 @@ class Trace {
   // Its counts are those of the latest play.
   const Subject& subject() const { return subject_; }
   std::vector<Diagnostic> warnings() const;
-  TraceFacts facts() const;
-  // Fills in the text of each event's record.
-  void quote(const std::vector<Evidence*>& evidence);
+  const TraceFacts& facts() const { return facts_; }
+  // Fills in how each event is found, and the text of its record. For the `pending` ones that is not always
+  // done.
+  void quote(const std::vector<Evidence*>& evidence, const std::vector<Evidence*>& pending = {});
 
  private:
   void require_unit(const Needs& needs) const;
-  void run(const Needs& needs, Consumer& consumer, const ProgressListener& listener, bool holds_events);
+  void record(const Needs& needs, Consumer& consumer, const ProgressListener& listener);
+  SequencerSettings settings(Projection& projection, bool holds_events) const;
+  void read(const Needs& needs, Projection& projection, Sequencer& sequencer,
+            const ProgressListener& listener);
   std::optional<Time> end_time() const;
 
   TraceOptions options_;
   std::vector<std::unique_ptr<TraceFile>> files_;
-  std::vector<std::string> names_;
+  Order order_ = Order::Time;
+  TraceFacts facts_;
   Subject subject_;
+  std::vector<Diagnostic> warnings_;
 };
 
 }  // namespace abide

@@ -85,11 +85,9 @@ Cycle find_cycle(const Graph& graph, std::span<const std::uint32_t> awaited) {
 }  // namespace
 
 Graph::Graph(std::vector<Node> next, std::span<const Edge> edges)
-    : next_(std::move(next)), starts_(next_.size() + 2), targets_(edges.size()) {
-  for (const Edge& edge : edges) ++starts_[edge.from + 2];
-  std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
-  for (const Edge& edge : edges) targets_[starts_[edge.from + 1]++] = edge.to;
-}
+    : next_(std::move(next)), targets_(next_.size(), [&](const auto& add) {
+        for (const Edge& edge : edges) add(edge.from, edge.to);
+      }) {}
 
 Graph Graph::renumbered(std::span<const Node> numbers, bool reversed) const {
   const auto image = [&](Node from, Node to) {
@@ -97,7 +95,7 @@ Graph Graph::renumbered(std::span<const Node> numbers, bool reversed) const {
   };
   std::vector<Node> next(size(), kNoNode);
   std::vector<Edge> edges;
-  edges.reserve(targets_.size());
+  edges.reserve(targets_.items());
   for (Node node = 0; node < size(); ++node) {
     for (const Node target : targets(node)) edges.push_back(image(node, target));
     if (next_[node] == kNoNode) continue;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/grouping.h"
 #include "base/time.h"
 
 namespace abide {
@@ -38,9 +39,7 @@ class Graph {
   Node size() const { return static_cast<Node>(next_.size()); }
   Node next(Node node) const { return next_[node]; }
   // The ends of its interactions.
-  std::span<const Node> targets(Node node) const {
-    return {targets_.data() + starts_[node], targets_.data() + starts_[node + 1]};
-  }
+  std::span<const Node> targets(Node node) const { return targets_[node]; }
   template <class Visit>
   void each_successor(Node node, Visit visit) const {
     for (const Node target : targets(node)) visit(target);
@@ -54,8 +53,7 @@ class Graph {
 
  private:
   std::vector<Node> next_;
-  std::vector<std::uint32_t> starts_;
-  std::vector<Node> targets_;
+  Grouping<Node> targets_;
 };
 
 // The nodes with each after all that lead to it. Those that are connected are neighbours, and apart from

@@ -130,9 +130,9 @@ class Csv final : public Format {
 }  // namespace
 
 std::unique_ptr<Format> csv_format(CsvLayout layout, const std::string& file) {
-  Format::Traits traits{.name = layout.separator == '\t' ? "tsv" : "csv",
-                        .body_offset = layout.body_offset,
-                        .body_line = layout.body_line};
+  Traits traits{.name = layout.separator == '\t' ? "tsv" : "csv",
+                .body_offset = layout.body_offset,
+                .body_line = layout.body_line};
   if (layout.lines_above > 0) {
     traits.warnings.push_back({fmt::format("this line is taken as the header, and the {} above it as a title",
                                            counted(layout.lines_above, "line")),

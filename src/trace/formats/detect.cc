@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "trace/formats/can_frame.h"
 #include "trace/formats/compose.h"
 #include "trace/formats/formats.h"
 #include "trace/formats/lines.h"
@@ -30,6 +31,13 @@ class Detector {
     }
     if (name == "csv" || name == "tsv") return csv_format(table(name == "tsv"), file_);
     if (name == "json") return json_format(head_);
+    if (name == "otlp") return otlp_json_format();
+    if (name == "jaeger") return jaeger_format();
+    if (name == "zipkin") return zipkin_format(head_);
+    if (name == "chrome") return chrome_format(head_, options_);
+    if (name == "candump") return candump_format(options_);
+    if (const auto pattern = name == "shiviz" ? shiviz_pattern(head_, lines_) : std::nullopt)
+      return text_format(*pattern);
     if (name != "jsonl" && name != "logfmt") return nullptr;
     if (behind_prefix()) return compose_format(name);
     return name == "jsonl" ? json_lines_format() : logfmt_format();
@@ -37,6 +45,7 @@ class Detector {
 
   std::string guess() const {
     if (lines_.empty()) return "jsonl";
+    if (std::string name = tracer_format_name(head_); !name.empty()) return name;
     const std::string_view first = lines_[0];
     if (first.starts_with('[')) {
       const std::string_view inside = trim(trim(head_).substr(1));
@@ -46,6 +55,10 @@ class Detector {
     const std::size_t pairs = count(starts_like_logfmt);
     const bool indented = !first.ends_with('}') && lines_.size() > 1 && !lines_[1].starts_with('{');
     if (first.starts_with('{') && pairs == 0) return indented ? "json" : "jsonl";
+    CanFrame frame{};
+    if (2 * count([&](std::string_view line) { return parse_can_frame(line, frame); }) >= lines_.size())
+      return "candump";
+    if (shiviz_pattern(head_, lines_)) return "shiviz";
     if (const auto name = behind_prefix()) return *name;
     if (has_extension(".csv") || has_extension(".tsv")) return "csv";
     if (2 * (objects + pairs) > lines_.size()) return pairs > 0 ? "logfmt" : "jsonl";
@@ -107,13 +120,26 @@ class Detector {
 std::vector<std::string> trace_format_names() {
   std::vector<std::string> names{"jsonl", "json", "csv", "tsv", "logfmt", "text"};
   for (const LinePattern& ready : ready_patterns()) names.emplace_back(ready.name);
+  names.insert(names.end(), {"shiviz", "otlp", "jaeger", "zipkin", "chrome", "ctf", "mcap", "candump"});
   return names;
+}
+
+std::unique_ptr<Format> detect_binary_format(std::string_view head, const TraceOptions& options) {
+  const auto may_be = [&](const char* name) {
+    return options.pattern.empty() && (options.format.empty() || options.format == name);
+  };
+  if (may_be("mcap") && head.starts_with(kMcapMagic)) return mcap_format();
+  if (options.format == "mcap") throw Error("the file does not start as MCAP does");
+  if (head.starts_with("SQLite format 3") || head.starts_with("#ROSBAG V2"))
+    throw Error("the file is a database or a ROS 1 bag", {},
+                "convert a bag with `mcap convert FILE out.mcap`");
+  return may_be("otlp") ? otlp_protobuf_format(head) : nullptr;
 }
 
 std::unique_ptr<Format> detect_format(std::string_view head, const std::string& file,
                                       const TraceOptions& options) {
   if (!options.pattern.empty()) {
-    if (!options.format.empty() && options.format != "text") {
+    if (!options.format.empty() && options.format != "text" && options.format != "shiviz") {
       throw Error(
           fmt::format("--pattern reads text, and cannot be combined with --trace-format {}", options.format),
           {}, "to take attributes from a field, use --extract FIELD=REGEX");

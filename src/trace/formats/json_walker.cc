@@ -93,13 +93,6 @@ void JsonWalker::read_record(std::string_view record, bool may_be_cut) {
 
 void JsonWalker::fail(std::string_view expected, Token token) const { throw Fault{expected, text_ + *token}; }
 
-[[gnu::always_inline]] inline std::string_view JsonWalker::string(Token token, bool decode) {
-  const char* begin = text_ + token[0] + 1;
-  const char* end = text_ + token[1] - 1;
-  while (*end != '"') --end;
-  return next_backslash_ < end ? escaped_string({begin, end}, decode) : std::string_view(begin, end);
-}
-
 [[gnu::noinline]] std::string_view JsonWalker::escaped_string(std::string_view raw, bool decode) {
   for (const char* at = next_backslash_; at < raw.end();
        at = next_backslash_ = find_backslash(at + 2, end_)) {
@@ -151,6 +144,10 @@ void JsonWalker::word(std::string_view text, const Key* key) {
   }
   scalar({begin, end}, key);
   return token + 1;
+}
+
+JsonWalker::Token JsonWalker::pass(Token token, const Key* key, std::string_view name) {
+  return value(token, key, 0, name, 1);
 }
 
 [[gnu::noinline]] void JsonWalker::scalar(std::string_view text, const Key* key) {

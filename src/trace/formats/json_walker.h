@@ -22,11 +22,11 @@ class JsonWalker {
   bool load(std::string_view text);
   const char* next_token() const { return text_ + *token_; }
   const char* last_token() const { return text_ + token_[-1]; }
-  void skip_token() { ++token_; }
+
   // Adds the members of the object at the next token. False if it is malformed.
   bool try_object();
 
- private:
+ protected:
   struct Fault {
     std::string_view expected;
     const char* at;
@@ -34,13 +34,21 @@ class JsonWalker {
   using Token = const std::uint32_t*;
 
   void start(std::string_view text);
+  // For a value or an object that is part of something else.
+  Token pass(Token token, const Key* key, std::string_view name);
+  Token pass_members(Token token) { return object(token, 0, true, 1); }
   // `prefix` is the length of the keys above in `path_`, and `listen` says whether any key here is wanted.
   Token object(Token token, std::size_t prefix, bool listen, int depth);
   Token array(Token token, std::size_t prefix, bool listen, int depth);
   Token value(Token token, const Key* key, std::size_t prefix, std::string_view name, int depth);
   Token container(Token token, const Key* key, std::size_t prefix, std::string_view name, int depth);
   const Key* find(std::size_t prefix, std::string_view name);
-  std::string_view string(Token token, bool decode);
+  [[gnu::always_inline]] std::string_view string(Token token, bool decode) {
+    const char* begin = text_ + token[0] + 1;
+    const char* end = text_ + token[1] - 1;
+    while (*end != '"') --end;
+    return next_backslash_ < end ? escaped_string({begin, end}, decode) : std::string_view(begin, end);
+  }
   std::string_view escaped_string(std::string_view raw, bool decode);
   const Key* find_nested(std::size_t prefix, std::string_view name);
   // Any value but a string, a container or a short whole number, with the blanks after it.
