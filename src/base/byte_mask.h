@@ -36,9 +36,9 @@ class ByteFinder {
     mask_ = end_ - at >= kBlock ? scan(at, first_, second_) : scan_tail(at, end_, first_, second_);
   }
 
- private:
   static constexpr std::ptrdiff_t kBlock = 64;
 
+  // A bit for each of the two in the block that starts there.
   static std::uint64_t scan(const char* at, char first, char second) {
 #ifdef __SSE2__
     const auto quarter = [&](int offset) {
@@ -55,6 +55,7 @@ class ByteFinder {
 #endif
   }
 
+ private:
   [[gnu::noinline]] static std::uint64_t scan_tail(const char* at, const char* end, char first, char second) {
     std::uint64_t mask = 0;
     for (std::ptrdiff_t i = 0; i < end - at; ++i)

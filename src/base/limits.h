@@ -17,7 +17,7 @@ inline constexpr std::uint32_t kRegexSteps = 10'000'000;
 inline constexpr std::size_t kSegments = 200'000;
 inline constexpr std::size_t kOpenWaits = 20'000'000;
 inline constexpr std::size_t kCausalEvents = 1'000'000'000;
-inline constexpr std::size_t kCausalRanges = 400'000'000;
+inline constexpr std::size_t kCausalRanges = 250'000'000;
 inline constexpr std::size_t kLinkPairs = 100'000'000;
 
 }  // namespace abide::limits

@@ -18,6 +18,7 @@ struct Plan;
 struct JudgingOptions {
   std::size_t max_findings = 20;  // 0 is all
   bool sweeps_apart = false;      // on a thread of their own, while further events are routed
+  bool sweeps_once = false;       // at the end, with every event that fits a selector held
   bool eager = false;  // sweeps after every event, so that tests cross every boundary between sweeps
 };
 

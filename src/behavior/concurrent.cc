@@ -144,7 +144,8 @@ void warn_of_concurrent_sequences(std::span<const Plan* const> plans, const Repl
       matchers.push_back(&judges.try_emplace(i, *plans[i], by_time, kFindings).first->second);
   }
   if (matchers.empty()) return;
-  Monitor monitor(matchers, by_time, {});
+  // Windows that are apart by cause may all overlap by time, and should not wait all at once.
+  Monitor monitor(matchers, by_time, {.sweeps_once = true});
   replay.play(Order::Time, monitor);
   for (auto& [index, judge] : judges) {
     const Plan& plan = judge.plan();

@@ -61,8 +61,37 @@ ConeWalk::ConeWalk(const Lineup& lineup, Position from, std::optional<Time> limi
   const Cones& cones = lineup.cones_;
   const Node node = lineup.causality_.node(from, lineup.towards_);
   heap_.push_back({at_least(node), {cones.own(node).first + 1, cones.own(node).end}});
-  for (const Range range : cones.others(node)) heap_.push_back({at_least(cones.node_at(range.first)), range});
-  std::make_heap(heap_.begin(), heap_.end());
+  for (const Range range : cones.others(node))
+    waiting_.push_back({at_least(cones.node_at(range.first)), range});
+  drop_waiting({});
+}
+
+void ConeWalk::drop_waiting(std::span<const Range> covered) {
+  const Range* cover = covered.data();
+  Stretch* const stretches = waiting_.data();
+  std::size_t kept = 0;
+  Lineup::Nearness nearest = Lineup::kNone;
+  for (const Stretch stretch : waiting_) {
+    while (cover != covered.data() + covered.size() && cover->end < stretch.range.end) ++cover;
+    if (cover != covered.data() + covered.size() && cover->first <= stretch.range.first) continue;
+    if (stretch.nearness < nearest) nearest_waiting_ = kept;
+    nearest = std::min(nearest, stretch.nearness);
+    stretches[kept++] = stretch;
+  }
+  waiting_.resize(kept);
+  if (--passes_left_ > 0) return;
+  for (const Stretch& stretch : waiting_) push(stretch);
+  waiting_.clear();
+}
+
+// Moves to the heap those that may be nearer than its nearest.
+void ConeWalk::call_waiting() {
+  while (!waiting_.empty() && (heap_.empty() || waiting_[nearest_waiting_].nearness < heap_[0].nearness)) {
+    const Range range = waiting_[nearest_waiting_].range;
+    waiting_.erase(waiting_.begin() + nearest_waiting_);
+    drop_waiting({});
+    resolve(range);
+  }
 }
 
 void ConeWalk::push(Stretch stretch) {
@@ -75,8 +104,9 @@ void ConeWalk::cover(Position position) {
   const Cones& cones = lineup_.cones_;
   const Node node = lineup_.causality_.node(position, lineup_.towards_);
   const Range beyond{cones.own(node).first + 1, cones.own(node).end};
-  add_cover({&beyond, 1});
   add_cover(cones.others(node));
+  add_cover({&beyond, 1});
+  if (!waiting_.empty()) drop_waiting(cones.others(node));
 }
 
 void ConeWalk::add_cover(std::span<const Range> ranges) {
@@ -121,7 +151,7 @@ void ConeWalk::resolve(Range range) {
 }
 
 std::optional<std::uint32_t> ConeWalk::next() {
-  while (!heap_.empty() && heap_[0].nearness < at_least(horizon_)) {
+  for (call_waiting(); !heap_.empty() && heap_[0].nearness < at_least(horizon_); call_waiting()) {
     std::pop_heap(heap_.begin(), heap_.end());
     const auto [nearness, range, exact] = heap_.back();
     heap_.pop_back();

@@ -68,13 +68,20 @@ class ConeWalk {
   };
 
   void push(Stretch stretch);
+  void call_waiting();
+  void drop_waiting(std::span<const Range> covered);
   void add_cover(std::span<const Range> ranges);
   const Range* covering(Address address) const;
   void resolve(Range range);
 
   const Lineup& lineup_;
   Node horizon_;
-  absl::InlinedVector<Stretch, 128> heap_;
+  absl::InlinedVector<Stretch, 32> heap_;
+  // The other ranges of the cone, still by address. On many timelines the first event that is taken covers
+  // most of them, and one pass then drops those. After a few passes, the rest join the heap.
+  absl::InlinedVector<Stretch, 128> waiting_;
+  std::size_t nearest_waiting_ = 0;
+  int passes_left_ = 12;
   // Sorted runs, each less than half as long as the one before, so that there are few and adding is cheap.
   absl::InlinedVector<Range, 256> covered_;
   absl::InlinedVector<std::size_t, 16> run_starts_;

@@ -8,6 +8,7 @@
 #include "behavior/audit.h"
 #include "behavior/behaviors.h"
 #include "behavior/compile.h"
+#include "behavior/monitor.h"
 
 namespace abide {
 namespace {
@@ -45,6 +46,8 @@ class Join final : public Matcher {
  public:
   Join(const Plan& plan, const Region& region, Linked& linked) : Matcher(plan, region), linked_(linked) {}
 
+  bool links_any() const { return links_any_; }
+
  private:
   // An id that is used again is told apart by WITHIN, so that must hold in both directions.
   static bool is_near(const Event& a, const Event& b, std::optional<Duration> within) {
@@ -74,7 +77,7 @@ class Join final : public Matcher {
             !all_hold(selector.relative, {receiver, slots.data()}))
           continue;
         linked_.edges.push_back({static_cast<Node>(position) - 1, static_cast<Node>(place) - 1});
-        received[static_cast<std::size_t>(place)] = true;
+        received[static_cast<std::size_t>(place)] = links_any_ = true;
       }
     }
     for (const auto& entry : receivers.all())
@@ -88,43 +91,28 @@ class Join final : public Matcher {
   }
 
   Linked& linked_;
+  bool links_any_ = false;
 };
 
-class Joins final : public Sink {
- public:
-  Joins(std::span<const std::unique_ptr<Plan>> plans, const TraceFacts& trace, Linked& linked)
-      : trace_(trace), linked_(linked) {
-    std::vector<Matcher*> matchers;
-    for (const auto& plan : plans) matchers.push_back(&joins_.emplace_back(*plan, region_, linked));
-    router_.emplace(matchers);
+Linked find_edges(std::span<const std::unique_ptr<Plan>> plans, const std::function<void(Sink&)>& play,
+                  const TraceFacts& trace) {
+  const Region region{.order = Order::File};
+  Linked linked;
+  std::deque<Join> joins;
+  std::vector<Matcher*> matchers;
+  for (const auto& plan : plans) matchers.push_back(&joins.emplace_back(*plan, region, linked));
+  Monitor monitor(matchers, region, {.sweeps_once = true});
+  play(monitor);
+  for (const Join& join : joins) {
+    const Plan& plan = join.plan();
+    Audit found = audit(plan, monitor.router(), trace);
+    if (const auto& error = join.error() ? join.error() : found.error) throw Error(*error);
+    if (found.warnings.empty() && !join.links_any())
+      found.warnings.push_back({"no pair of events fits this link", plan.source->place(plan.cases[0].span)});
+    std::ranges::move(found.warnings, std::back_inserter(linked.warnings));
   }
-
-  void push(std::span<const Event> events) override {
-    router_->route(events);
-    now_ = Mark::at(&events.back());
-  }
-  void finish(Time end) override {
-    for (Join& join : joins_) {
-      const std::size_t before = linked_.edges.size();
-      join.receive();
-      join.sweep({now_, end, true});
-      Audit found = audit(join.plan(), *router_, trace_);
-      if (const auto& error = join.error() ? join.error() : found.error) throw Error(*error);
-      if (found.warnings.empty() && linked_.edges.size() == before)
-        found.warnings.push_back(
-            {"no pair of events fits this link", join.plan().source->place(join.plan().cases[0].span)});
-      std::ranges::move(found.warnings, std::back_inserter(linked_.warnings));
-    }
-  }
-
- private:
-  const TraceFacts& trace_;
-  Linked& linked_;
-  Region region_{.order = Order::File};
-  std::deque<Join> joins_;
-  std::optional<Router> router_;
-  Mark now_;
-};
+  return linked;
+}
 
 struct Links {
   std::deque<Source> sources;
@@ -142,10 +130,7 @@ void add_links(std::span<const std::string> patterns, Needs& needs) {
     add_time_needs(needs, *links->plans.back());
   }
   needs.link = [links](const std::function<void(Sink&)>& play, const TraceFacts& trace) {
-    Linked linked;
-    Joins joins(links->plans, trace, linked);
-    play(joins);
-    return linked;
+    return find_edges(links->plans, play, trace);
   };
 }
 

@@ -39,7 +39,7 @@ void Monitor::start_due_sweeps(std::optional<Time> end) {
   };
   std::size_t arrived = 0;
   for (Matcher* matcher : matchers_) arrived += is_due(matcher) ? matcher->inbox().size() : 0;
-  if (arrived < kBatch && !options_.eager) return;
+  if ((arrived < kBatch && !options_.eager) || options_.sweeps_once) return;
   sweeps_.wait();
   std::vector<Matcher*> due;
   std::ranges::copy_if(matchers_, std::back_inserter(due), is_due);

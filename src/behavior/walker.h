@@ -39,7 +39,7 @@ class Walker {
     const bool ahead = route.towards == Towards::Future;
     const auto side = ahead ? Index<Item>::after(entries, route.from.position)
                             : Index<Item>::before(entries, route.from.position);
-    if (side.size() > kFew) {
+    if (side.size() > 8 * kFew || std::ranges::count(side, hash, &Entry<Item>::hash) > std::ptrdiff_t{kFew}) {
       walk_many(entries, hash, route, visit);
       return;
     }
