@@ -10,6 +10,7 @@ target_link_libraries(abide_tests PRIVATE abide_suite abide_report GTest::gmock 
 target_compile_options(abide_tests PRIVATE -O0)
 set_target_properties(abide_tests PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
 target_compile_definitions(abide_tests PRIVATE ABIDE_BINARY="$<TARGET_FILE:abide>"
+                                               ABIDE_GENERATE="$<TARGET_FILE:abide_generate>"
                                                ABIDE_ROOT="${PROJECT_SOURCE_DIR}")
-add_dependencies(abide_tests abide)
+add_dependencies(abide_tests abide abide_generate)
 gtest_discover_tests(abide_tests)

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace abide {
@@ -21,6 +22,7 @@ class Grouping {
     give([&](std::size_t group, const Item& item) { items_[starts_[group + 1]++] = item; });
   }
 
+  std::span<Item> all() { return items_; }
   std::size_t items() const { return items_.size(); }
   std::span<Item> operator[](std::size_t group) {
     return {items_.data() + starts_[group], items_.data() + starts_[group + 1]};
@@ -33,5 +35,17 @@ class Grouping {
   std::vector<std::uint32_t> starts_;
   std::vector<Item> items_;
 };
+
+// Moves each item to its new place, without a second copy of them.
+template <class Items>
+void move_to_places(Items& items, std::vector<std::uint32_t> places) {
+  for (std::uint32_t start = 0; start < places.size(); ++start) {
+    auto carried = items[start];
+    for (std::uint32_t to = std::exchange(places[start], start); to != start;
+         to = std::exchange(places[to], to))
+      std::swap(carried, items[to]);
+    items[start] = carried;
+  }
+}
 
 }  // namespace abide

@@ -46,6 +46,27 @@ TEST(Examples, FirmwareStarvesItsWatchdog) {
   EXPECT_THAT(ran.output, HasSubstr("4 checks: 3 passed, 1 failed\n"));
 }
 
+TEST(Examples, MicroservicesLoseAnOrderAndAContext) {
+  const std::vector<std::string> commands = code_blocks("examples/microservice/README.md", "sh");
+  const Ran ran = run_from_root(commands.at(0));
+  EXPECT_THAT(ran.output,
+              ::testing::ContainsRegex("order 1002 .* concurrent(.|\n)*order 1003 .* concurrent"));
+  EXPECT_THAT(ran.output, HasSubstr("3 checks: 1 passed, 2 failed\n"));
+  EXPECT_THAT(run_from_root(commands.at(1)).output, HasSubstr("3 checks: 2 passed, 1 failed\n"));
+}
+
+TEST(Examples, RtosInvertsItsPriorities) {
+  const Ran ran = run_from_root(code_blocks("examples/rtos/README.md", "sh").at(0));
+  EXPECT_THAT(ran.output, HasSubstr("came after 4.24 ms"));
+  EXPECT_THAT(ran.output, HasSubstr("3 checks: 1 passed, 2 failed\n"));
+}
+
+TEST(Examples, RobotBrakesLate) {
+  const Ran ran = run_from_root(code_blocks("examples/robot/README.md", "sh").at(0));
+  EXPECT_THAT(ran.output, HasSubstr("as Speed is 0.5"));
+  EXPECT_THAT(ran.output, HasSubstr("3 checks: 2 passed, 1 failed\n"));
+}
+
 TEST(Manual, ItsSpecsCompile) {
   for (const char* page : {"README.md", "docs/speqtr.md"}) {
     const std::vector<std::string> specs = code_blocks(page, "speqtr");

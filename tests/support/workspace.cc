@@ -1,5 +1,7 @@
 #include "support/workspace.h"
 
+#include <gtest/gtest.h>
+
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -92,6 +94,17 @@ std::string Workspace::column(const std::string& key, const std::string& trace,
            error.diagnostic().help;
   }
   return join(values.values, "|");
+}
+
+std::string Workspace::column_in_any_chunks(const std::string& key, const std::string& trace,
+                                            TraceOptions options) const {
+  std::string whole = column(key, trace, options);
+  options.threads = 3;
+  for (const std::size_t bytes : {1UL, 7UL, 40UL}) {
+    options.chunk_bytes = bytes;
+    EXPECT_EQ(column(key, trace, options), whole) << "in chunks of " << bytes;
+  }
+  return whole;
 }
 
 }  // namespace abide::testing

@@ -21,6 +21,7 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace();
 
+  std::string path(const std::string& name) const { return folder_ / name; }
   // Returns the file's path.
   std::string write(const std::string& name, const std::string& content) const;
   std::string read(const std::string& name) const;
@@ -32,6 +33,10 @@ class Workspace {
   // between them. An error is given as "line N: message".
   std::string column(const std::string& key, const std::string& trace,
                      const TraceOptions& options = {}) const;
+
+  // The same, and fails the test if it depends on the threads, or on how the file is cut into chunks.
+  std::string column_in_any_chunks(const std::string& key, const std::string& trace,
+                                   TraceOptions options = {}) const;
 
  private:
   std::filesystem::path folder_;

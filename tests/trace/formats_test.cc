@@ -9,16 +9,8 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-// The result must not depend on how the file is cut into chunks, nor on the threads.
-std::string column(const std::string& key, const std::string& trace, TraceOptions options = {}) {
-  const Workspace files;
-  std::string whole = files.column(key, trace, options);
-  options.threads = 3;
-  for (const std::size_t bytes : {1UL, 7UL, 40UL}) {
-    options.chunk_bytes = bytes;
-    EXPECT_EQ(files.column(key, trace, options), whole) << "in chunks of " << bytes;
-  }
-  return whole;
+std::string column(const std::string& key, const std::string& trace, const TraceOptions& options = {}) {
+  return Workspace().column_in_any_chunks(key, trace, options);
 }
 
 TEST(JsonLines, ReadsNestedEscapedAndRepeatedKeys) {

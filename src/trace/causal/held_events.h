@@ -29,6 +29,13 @@ class HeldEvents {
                                                       static_cast<std::uint64_t>(heads_.back().id));
   }
 
+  // As `SpanTable::sort`.
+  std::vector<SpanTable::Index> sort_spans(Gaps& gaps) {
+    std::vector<SpanTable::Index> places = spans_.sort(gaps);
+    move_to_places(heads_, places);
+    return places;
+  }
+
   SpanTable& spans() { return spans_; }
   Node alone() const { return static_cast<Node>(events_.size()); }
   Node size() const { return alone() + (2 * spans_.size()); }

@@ -80,7 +80,8 @@ Place Recording::place(Node node) const {
 }
 
 void Recording::join_logs() {
-  events_.spans().index(causes_.gaps);
+  const std::vector<SpanTable::Index> places = events_.sort_spans(causes_.gaps);
+  for (SpanTable::Member& member : members_) member.span = places[member.span];
   for (const auto& [node, ref] : logs_) {
     const SpanTable::Index span = events_.spans().find_host(ref);
     if (span != SpanTable::kNone) members_.push_back({span, node, true});

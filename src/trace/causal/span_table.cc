@@ -75,33 +75,53 @@ SpanFacts SpanTable::facts(Index index, SpanPart part) const {
           part};
 }
 
-void SpanTable::index(Gaps& gaps) {
-  Grouping<Listing> by_trace(traces_.size(), [&](const auto& add) {
+// Older writers do not mark the server's half of a call.
+void SpanTable::mark_shared(std::span<const Listing> same_id, Gaps& gaps) {
+  const auto is_client = [&](const Listing& listed) { return spans_[listed.span].kind == SpanKind::Client; };
+  const bool called = std::ranges::any_of(same_id, is_client);
+  std::uint64_t unshared = 0;
+  for (const Listing& listed : same_id) {
+    Span& span = spans_[listed.span];
+    span.shared = span.shared || (called && span.kind == SpanKind::Server);
+    unshared += span.shared ? 0 : 1;
+  }
+  gaps.repeated_spans += std::max<std::uint64_t>(unshared, 1) - 1;
+}
+
+void SpanTable::sort_traces() {
+  std::vector<std::pair<Time, TraceId>> starts;
+  starts.reserve(traces_.size());
+  for (const TraceId& trace : traces_) starts.emplace_back(Time::max(), trace);
+  for (const Span& span : spans_) starts[span.trace].first = std::min(starts[span.trace].first, span.start);
+  std::ranges::sort(starts);
+  std::vector<std::uint32_t> numbers(traces_.size());
+  for (std::uint32_t i = 0; i < traces_.size(); ++i) {
+    traces_[i] = starts[i].second;
+    numbers[std::exchange(trace_numbers_[traces_[i]], i)] = i;
+  }
+  for (Span& span : spans_) span.trace = numbers[span.trace];
+}
+
+std::vector<SpanTable::Index> SpanTable::sort(Gaps& gaps) {
+  sort_traces();
+  listings_ = Grouping<Listing>(traces_.size(), [&](const auto& add) {
     Index index = 0;
     for (const Span& span : spans_) add(span.trace, Listing{span.id, index++});
   });
-  for (std::size_t trace = 0; trace < traces_.size(); ++trace) std::ranges::sort(by_trace[trace]);
-  listings_ = std::move(by_trace);
-  // Older writers do not mark the server's half of a call.
   for (std::size_t trace = 0; trace < traces_.size(); ++trace) {
-    const std::span<const Listing> all = listings_[trace];
+    const std::span<Listing> all = listings_[trace];
+    std::ranges::sort(all);
     for (std::size_t i = 0, end = 0; i < all.size(); i = end) {
       for (end = i + 1; end < all.size() && all[end].id == all[i].id;) ++end;
-      if (end == i + 1) continue;
-      const std::span<const Listing> same = all.subspan(i, end - i);
-      const auto is_client = [&](const Listing& listed) {
-        return spans_[listed.span].kind == SpanKind::Client;
-      };
-      const bool called = std::ranges::any_of(same, is_client);
-      std::uint64_t unshared = 0;
-      for (const Listing& listed : same) {
-        Span& span = spans_[listed.span];
-        span.shared = span.shared || (called && span.kind == SpanKind::Server);
-        unshared += span.shared ? 0 : 1;
-      }
-      gaps.repeated_spans += std::max<std::uint64_t>(unshared, 1) - 1;
+      if (end > i + 1) mark_shared(all.subspan(i, end - i), gaps);
     }
   }
+  std::vector<Index> places(size());
+  for (Index place = 0; place < size(); ++place)
+    places[std::exchange(listings_.all()[place].span, place)] = place;
+  move_to_places(spans_, places);
+  for (auto& [index, ref] : links_) index = places[index];
+  return places;
 }
 
 std::span<const SpanTable::Listing> SpanTable::with_id(std::uint32_t trace, SpanId id) const {

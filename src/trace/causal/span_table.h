@@ -35,8 +35,9 @@ class SpanTable {
   Time time(Index index, bool of_end) const { return of_end ? spans_[index].end : spans_[index].start; }
   bool has_end(Index index) const { return spans_[index].end != Time::min(); }
 
-  // Once all are added, and before the two below.
-  void index(Gaps& gaps);
+  // Once all are added, and before the two below. Sorts the spans by trace and id, so that nothing depends on
+  // their order in a file and those of a trace share the cache. Returns the new index of each.
+  std::vector<Index> sort(Gaps& gaps);
   // The span that a log record means. It may lack the trace's id.
   Index find_host(const SpanRef& ref);
   // Its nodes come after those that the sketch has.
@@ -62,6 +63,8 @@ class SpanTable {
   };
   class Timelines;
 
+  void sort_traces();
+  void mark_shared(std::span<const Listing> same_id, Gaps& gaps);
   std::span<const Listing> with_id(std::uint32_t trace, SpanId id) const;
   Index choose(std::span<const Listing> listed, std::uint32_t service, bool shared) const;
   Index find(const SpanRef& ref) const;
@@ -71,8 +74,7 @@ class SpanTable {
   std::vector<std::pair<Index, SpanRef>> links_;
   std::vector<TraceId> traces_;
   absl::flat_hash_map<TraceId, std::uint32_t> trace_numbers_;
-  // By trace and then by id, so that the lookups of one trace stay in the cache.
-  Grouping<Listing> listings_;
+  Grouping<Listing> listings_;  // by trace
   absl::flat_hash_map<SpanId, std::uint32_t> trace_of_id_;
 };
 

@@ -32,9 +32,7 @@ class ProtobufSource {
   void read_bytes(std::string_view bytes, Message message, const Visit& visit) {
     pbf_reader fields(bytes.data(), bytes.size());
     pbf_reader* const outer = at_;
-    while (fields) {
-      position_ = fields.data().data();
-      fields.next();
+    while (next(fields)) {
       at_ = &fields;
       if (std::ranges::find(message, fields.tag(), &Field::number) == message.end()) {
         fields.skip();
@@ -50,9 +48,9 @@ class ProtobufSource {
   }
 
   // A span and a metric start with bytes, and of the two only a span has times.
-  Signal signal() const {
+  Signal signal() {
     bool starts_with_bytes = false;
-    for (pbf_reader fields = pbf_reader(expect(Wire::length_delimited)).get_message(); fields.next();
+    for (pbf_reader fields = pbf_reader(expect(Wire::length_delimited)).get_message(); next(fields);
          fields.skip()) {
       starts_with_bytes =
           starts_with_bytes || fields.tag_and_type() == protozero::tag_and_type(1U, Wire::length_delimited);
@@ -102,6 +100,10 @@ class ProtobufSource {
   }
 
  private:
+  bool next(pbf_reader& fields) {
+    if (fields) position_ = fields.data().data();
+    return fields.next();
+  }
   pbf_reader& expect(Wire type) const {
     if (at_->wire_type() != type) reject("a field of another type");
     return *at_;
@@ -177,7 +179,7 @@ class ProtobufParser final : public RecordParser {
     } catch (const Rejected& rejected) {
       throw corrupt(offset + (packed ? 0 : source_.position() - bytes.data()),
                     fmt::format("expected {}", rejected.wanted));
-    } catch (const protozero::exception& error) {
+    } catch (const protozero::exception&) {
       throw corrupt(offset + (packed ? 0 : source_.position() - bytes.data()),
                     "this is no field, or it overruns its message");
     } catch (const Error& error) {
