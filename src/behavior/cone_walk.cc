@@ -8,7 +8,7 @@ namespace {
 
 bool is_nearer(Time a, Time b, Towards towards) { return towards == Towards::Future ? a < b : a > b; }
 
-std::uint64_t at_least(Node node) { return std::uint64_t{node} << 32; }
+std::uint64_t at_least(NodeId node) { return std::uint64_t{node} << 32; }
 
 }  // namespace
 
@@ -50,7 +50,7 @@ Lineup::Nearness Lineup::nearest_in(Range range) const {
   return nearest;
 }
 
-Node Lineup::horizon(Time limit) const {
+NodeId Lineup::horizon(Time limit) const {
   const auto beyond = std::ranges::partition_point(
       members_, [&](const Member& member) { return !is_nearer(limit, member.time, towards_); });
   return beyond != members_.end() ? causality_.node(beyond->position, towards_) : kNoNode;
@@ -59,7 +59,7 @@ Node Lineup::horizon(Time limit) const {
 ConeWalk::ConeWalk(const Lineup& lineup, Position from, std::optional<Time> limit)
     : lineup_(lineup), horizon_(limit ? lineup.horizon(*limit) : kNoNode) {
   const Cones& cones = lineup.cones_;
-  const Node node = lineup.causality_.node(from, lineup.towards_);
+  const NodeId node = lineup.causality_.node(from, lineup.towards_);
   heap_.push_back({at_least(node), {cones.own(node).first + 1, cones.own(node).end}});
   for (const Range range : cones.others(node))
     waiting_.push_back({at_least(cones.node_at(range.first)), range});
@@ -102,7 +102,7 @@ void ConeWalk::push(Stretch stretch) {
 
 void ConeWalk::cover(Position position) {
   const Cones& cones = lineup_.cones_;
-  const Node node = lineup_.causality_.node(position, lineup_.towards_);
+  const NodeId node = lineup_.causality_.node(position, lineup_.towards_);
   const Range beyond{cones.own(node).first + 1, cones.own(node).end};
   add_cover(cones.others(node));
   add_cover({&beyond, 1});

@@ -37,7 +37,7 @@ class Lineup {
 
   Nearness nearest_in(Range range) const;
   // The node beyond which every member's time is past the limit.
-  Node horizon(Time limit) const;
+  NodeId horizon(Time limit) const;
 
   const Causality& causality_;
   const Cones& cones_;
@@ -75,7 +75,7 @@ class ConeWalk {
   void resolve(Range range);
 
   const Lineup& lineup_;
-  Node horizon_;
+  NodeId horizon_;
   absl::InlinedVector<Stretch, 32> heap_;
   // The other ranges of the cone, still by address. On many timelines the first event that is taken covers
   // most of them, and one pass then drops those. After a few passes, the rest join the heap.

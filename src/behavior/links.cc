@@ -76,7 +76,7 @@ class Join final : public Matcher {
         if (!is_near(*sender, *receiver, link.link.within) ||
             !all_hold(selector.relative, {receiver, slots.data()}))
           continue;
-        linked_.edges.push_back({static_cast<Node>(position) - 1, static_cast<Node>(place) - 1});
+        linked_.edges.push_back({static_cast<NodeId>(position) - 1, static_cast<NodeId>(place) - 1});
         received[static_cast<std::size_t>(place)] = links_any_ = true;
       }
     }

@@ -69,9 +69,9 @@ MemoryTrace::MemoryTrace(const std::string& text, std::optional<Order> given) {
 }
 
 Graph MemoryTrace::graph() const {
-  std::vector<Node> next(events.size(), kNoNode);
-  std::map<std::string, Node> last;
-  for (Node node = 0; node < events.size(); ++node) {
+  std::vector<NodeId> next(events.size(), kNoNode);
+  std::map<std::string, NodeId> last;
+  for (NodeId node = 0; node < events.size(); ++node) {
     const auto [known, is_first] = last.try_emplace(events[node].timeline, node);
     if (!is_first) next[std::exchange(known->second, node)] = node;
   }

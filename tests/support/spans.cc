@@ -9,7 +9,7 @@
 namespace abide::testing {
 namespace {
 
-std::string stamp(std::string_view ms) {
+std::string unix_nanos(std::string_view ms) {
   return std::to_string(1'700'000'000'000'000'000 + (std::stoll(std::string(ms)) * 1'000'000));
 }
 
@@ -32,11 +32,11 @@ std::string document(const std::string& span) {
     } else if (key == "id" || key == "parent") {
       fields += fmt::format(R"(,"{}":"{}")", key == "id" ? "spanId" : "parentSpanId", value);
     } else if (key == "from" || key == "to") {
-      fields += fmt::format(R"(,"{}TimeUnixNano":"{}")", key == "from" ? "start" : "end", stamp(value));
+      fields += fmt::format(R"(,"{}TimeUnixNano":"{}")", key == "from" ? "start" : "end", unix_nanos(value));
     } else if (key == "link") {
       fields += fmt::format(R"(,"links":[{{"traceId":"1","spanId":"{}"}}])", value);
     } else if (key == "at") {
-      events.push_back(fmt::format(R"({{"name":"note","timeUnixNano":"{}"}})", stamp(value)));
+      events.push_back(fmt::format(R"({{"name":"note","timeUnixNano":"{}"}})", unix_nanos(value)));
     } else {
       attributes.push_back(attribute(key, value));
     }

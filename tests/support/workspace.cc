@@ -96,13 +96,13 @@ std::string Workspace::column(const std::string& key, const std::string& trace,
   return join(values.values, "|");
 }
 
-std::string Workspace::column_in_any_chunks(const std::string& key, const std::string& trace,
-                                            TraceOptions options) const {
-  std::string whole = column(key, trace, options);
+std::string column(const std::string& key, const std::string& trace, TraceOptions options) {
+  const Workspace files;
+  std::string whole = files.column(key, trace, options);
   options.threads = 3;
   for (const std::size_t bytes : {1UL, 7UL, 40UL}) {
     options.chunk_bytes = bytes;
-    EXPECT_EQ(column(key, trace, options), whole) << "in chunks of " << bytes;
+    EXPECT_EQ(files.column(key, trace, options), whole) << "in chunks of " << bytes;
   }
   return whole;
 }

@@ -34,13 +34,12 @@ class Workspace {
   std::string column(const std::string& key, const std::string& trace,
                      const TraceOptions& options = {}) const;
 
-  // The same, and fails the test if it depends on the threads, or on how the file is cut into chunks.
-  std::string column_in_any_chunks(const std::string& key, const std::string& trace,
-                                   TraceOptions options = {}) const;
-
  private:
   std::filesystem::path folder_;
 };
+
+// As `Workspace::column`, and fails the test if that depends on the threads or on the size of chunks.
+std::string column(const std::string& key, const std::string& trace, TraceOptions options = {});
 
 // One behavior: each `request` is answered by a `response` with its id within 100 ms.
 extern const char* const kAnswered;

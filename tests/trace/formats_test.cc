@@ -9,10 +9,6 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-std::string column(const std::string& key, const std::string& trace, const TraceOptions& options = {}) {
-  return Workspace().column_in_any_chunks(key, trace, options);
-}
-
 TEST(JsonLines, ReadsNestedEscapedAndRepeatedKeys) {
   EXPECT_EQ(column("a.b.1", R"({"a": {"b": [1, 2]}})"
                             "\n"

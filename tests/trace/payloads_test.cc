@@ -19,7 +19,7 @@ TEST(Candump, ReadsEachLayout) {
       "  can0  123   [2]  DE AD   '..'\n  can1  RX B -  18FEF100  [09]  00 01 02 03 04 05 06 07 08\n  can0  "
       "7FF   [4]  remote request\n";
   for (const std::string& trace : {log, screen}) {
-    EXPECT_EQ(files.column_in_any_chunks("name", trace), "123|18FEF100|7FF");
+    EXPECT_EQ(column("name", trace), "123|18FEF100|7FF");
     EXPECT_EQ(files.column("timeline.name", trace), "can0|can1|can0");
     EXPECT_EQ(files.column("data.1", trace), "173|1|-");
     EXPECT_EQ(files.column("length", trace), "2|9|4");
@@ -121,7 +121,7 @@ TEST(Mcap, DecodesRosMessages) {
                                    {"at", "2.005 s"},
                                    {"at.sec", "2"},
                                    {"name", "/t"}})
-    EXPECT_EQ(files.column_in_any_chunks(key, bag("cdr", definition, payload)), value) << key;
+    EXPECT_EQ(column(key, bag("cdr", definition, payload)), value) << key;
   EXPECT_EQ(files.column("n", bag("cdr", "uint32 n", "\0\0\0\0\0\0\1\2"s)), "258");
   EXPECT_THAT(files.column("on", bag("cdr", definition, payload.substr(0, 40))),
               HasSubstr("a message on /t is malformed"));

@@ -17,10 +17,6 @@ std::string generate(const Workspace& files, const std::string& options) {
   return files.read("generated");
 }
 
-std::string column(const std::string& key, const std::string& trace, const TraceOptions& options = {}) {
-  return Workspace().column_in_any_chunks(key, trace, options);
-}
-
 TEST(SpanFormats, GiveTheSameEvents) {
   const Workspace files;
   const auto events = [&](const std::string& format) {

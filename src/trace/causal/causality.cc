@@ -9,18 +9,18 @@ constexpr std::int64_t kAllowance = 16;
 }  // namespace
 
 bool Causality::precedes(Position earlier, Position later) {
-  const Node from = node(earlier, Towards::Future);
-  const Node to = node(later, Towards::Future);
+  const NodeId from = node(earlier, Towards::Future);
+  const NodeId to = node(later, Towards::Future);
   if (!future_ && overdraft_ < graph_.size()) return search(from, to);
   return cones(Towards::Future).leads(from, to);
 }
 
-bool Causality::search(Node from, Node to) {
+bool Causality::search(NodeId from, NodeId to) {
   seen_.resize(graph_.size());
   reached_.assign(1, from);
   std::int64_t steps = 0;
   for (std::size_t i = 0; i < reached_.size() && !seen_[to]; ++i) {
-    graph_.each_successor(reached_[i], [&](Node successor) {
+    graph_.each_successor(reached_[i], [&](NodeId successor) {
       ++steps;
       if (successor > to || seen_[successor]) return;
       seen_[successor] = true;
@@ -28,7 +28,7 @@ bool Causality::search(Node from, Node to) {
     });
   }
   const bool found = seen_[to];
-  for (const Node reached : reached_) seen_[reached] = false;
+  for (const NodeId reached : reached_) seen_[reached] = false;
   overdraft_ += steps - kAllowance;
   return found;
 }

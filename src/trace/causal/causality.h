@@ -26,19 +26,19 @@ class Causality {
 
   const Cones& cones(Towards towards);
   // The event's number in those cones.
-  Node node(Position position, Towards towards) const {
-    const auto ordinal = static_cast<Node>(position);
+  NodeId node(Position position, Towards towards) const {
+    const auto ordinal = static_cast<NodeId>(position);
     return towards == Towards::Future ? ordinal - 1 : graph_.size() - ordinal;
   }
 
  private:
-  bool search(Node from, Node to);
+  bool search(NodeId from, NodeId to);
 
   Graph graph_;
   std::unique_ptr<Cones> future_;
   std::unique_ptr<Cones> past_;
   std::vector<bool> seen_;
-  std::vector<Node> reached_;
+  std::vector<NodeId> reached_;
   std::int64_t overdraft_ = 0;  // the steps that searches have taken beyond their allowance
 };
 

@@ -19,22 +19,22 @@ const Range* find_range(std::span<const Range> ranges, Address address) {
 
 // A timeline that forks off lies before the rest of its parent's, so that what follows a fork is one range.
 void Cones::number(const Graph& graph) {
-  std::vector<Node> parents(graph.size(), kNoNode);
-  for (Node node = 0; node < graph.size(); ++node) {
-    for (const Node target : graph.targets(node)) {
+  std::vector<NodeId> parents(graph.size(), kNoNode);
+  for (NodeId node = 0; node < graph.size(); ++node) {
+    for (const NodeId target : graph.targets(node)) {
       if (parents[target] == kNoNode || graph.next(parents[target]) != target) parents[target] = node;
     }
     if (graph.next(node) != kNoNode) parents[graph.next(node)] = node;
   }
   // Each range starts as the size of its subtree.
-  for (Node node = graph.size(); node-- > 0;) {
+  for (NodeId node = graph.size(); node-- > 0;) {
     ++labels_[node].own.end;
     if (parents[node] != kNoNode) labels_[parents[node]].own.end += labels_[node].own.end;
   }
   std::vector<Address> unused(graph.size());
   Address for_roots = 0;
-  for (Node node = 0; node < graph.size(); ++node) {
-    const Node parent = parents[node];
+  for (NodeId node = 0; node < graph.size(); ++node) {
+    const NodeId parent = parents[node];
     const Address size = labels_[node].own.end;
     Address& from = parent == kNoNode ? for_roots : unused[parent];
     const bool continues = parent != kNoNode && graph.next(parent) == node;
@@ -46,7 +46,7 @@ void Cones::number(const Graph& graph) {
 }
 
 // The ranges of all its successors, sorted.
-void Cones::gather(const Graph& graph, Node node, std::vector<Range>& ranges,
+void Cones::gather(const Graph& graph, NodeId node, std::vector<Range>& ranges,
                    std::vector<Range>& spare) const {
   const bool few = graph.targets(node).size() < 4;
   const auto add = [&](std::span<const Range> more) {
@@ -59,9 +59,9 @@ void Cones::gather(const Graph& graph, Node node, std::vector<Range>& ranges,
     }
   };
   ranges.clear();
-  graph.each_successor(node, [&](Node successor) { add({&labels_[successor].own, 1}); });
+  graph.each_successor(node, [&](NodeId successor) { add({&labels_[successor].own, 1}); });
   std::uint32_t added = 0;
-  graph.each_successor(node, [&](Node successor) {
+  graph.each_successor(node, [&](NodeId successor) {
     if (std::exchange(added, labels_[successor].list) != labels_[successor].list) add(others(successor));
   });
   if (!few) std::ranges::sort(ranges, {}, &Range::first);
@@ -102,9 +102,9 @@ Cones::Cones(const Graph& graph) : labels_(graph.size()), nodes_(graph.size()) {
   number(graph);
   std::vector<Range> ranges;
   std::vector<Range> spare;
-  for (Node node = graph.size(); node-- > 0;) {
+  for (NodeId node = graph.size(); node-- > 0;) {
     Label& label = labels_[node];
-    const Node next = graph.next(node);
+    const NodeId next = graph.next(node);
     if (next != kNoNode) label.list = labels_[next].list;
     if (graph.targets(node).empty()) {
       if (next != kNoNode) label.own.end = labels_[next].own.end;

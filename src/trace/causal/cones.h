@@ -34,13 +34,13 @@ class Cones {
   // In `graph`, every edge leads to a higher number. Throws if the ranges are too many to hold.
   explicit Cones(const Graph& graph);
 
-  Address address(Node node) const { return labels_[node].own.first; }
-  Node node_at(Address address) const { return nodes_[address]; }
+  Address address(NodeId node) const { return labels_[node].own.first; }
+  NodeId node_at(Address address) const { return nodes_[address]; }
   // What the node leads to lies in these. The first starts with the node itself.
-  Range own(Node node) const { return labels_[node].own; }
-  std::span<const Range> others(Node node) const { return lists_[labels_[node].list]; }
+  Range own(NodeId node) const { return labels_[node].own; }
+  std::span<const Range> others(NodeId node) const { return lists_[labels_[node].list]; }
 
-  bool leads(Node from, Node to) const {
+  bool leads(NodeId from, NodeId to) const {
     return own(from).holds(address(to)) || find_range(others(from), address(to)) != nullptr;
   }
 
@@ -51,12 +51,12 @@ class Cones {
   };
 
   void number(const Graph& graph);
-  void gather(const Graph& graph, Node node, std::vector<Range>& ranges, std::vector<Range>& spare) const;
+  void gather(const Graph& graph, NodeId node, std::vector<Range>& ranges, std::vector<Range>& spare) const;
   void coalesce(std::vector<Range>& ranges, Range& own) const;
   std::uint32_t keep(std::span<const Range> ranges);
 
   std::vector<Label> labels_;
-  std::vector<Node> nodes_;
+  std::vector<NodeId> nodes_;
   std::vector<std::span<const Range>> lists_{{}};
   std::size_t held_ = 0;
   Arena arena_;

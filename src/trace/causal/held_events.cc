@@ -20,7 +20,7 @@ Event HeldEvents::with_own_attributes(Event event, bool of_span) {
   return event;
 }
 
-Node HeldEvents::add(const Event& event) {
+NodeId HeldEvents::add(const Event& event) {
   events_.push_back(with_own_attributes(event, false));
   return alone() - 1;
 }
@@ -34,12 +34,12 @@ void HeldEvents::add_span(const Event& start, const SpanFacts& facts) {
              unpack<SpanRef>(start[FieldId::Links]));
 }
 
-void HeldEvents::join(Node node, SpanTable::Index span) {
+void HeldEvents::join(NodeId node, SpanTable::Index span) {
   hosts_.resize(events_.size(), SpanTable::kNone);
   hosts_[node] = span;
 }
 
-Event HeldEvents::outline(Node node) const {
+Event HeldEvents::outline(NodeId node) const {
   if (node < alone()) return events_[node];
   const SpanTable::Index span = (node - alone()) / 2;
   const bool is_end = (node - alone()) % 2 == 1;
@@ -54,7 +54,7 @@ Event HeldEvents::outline(Node node) const {
           .stamp = time != Time::min() ? Stamp::Own : Stamp::None};
 }
 
-Event HeldEvents::event(Node node, Arena& arena) const {
+Event HeldEvents::event(NodeId node, Arena& arena) const {
   Event event = outline(node);
   if (node < alone() && !is_joined(node)) return event;
   const SpanTable::Index span = node < alone() ? hosts_[node] : (node - alone()) / 2;

@@ -19,10 +19,10 @@ class HeldEvents {
   HeldEvents(const Fields& fields, const std::vector<char>& kept);
 
   // Returns the node of an event that stands alone.
-  Node add(const Event& event);
+  NodeId add(const Event& event);
   void add_span(const Event& start, const SpanFacts& facts);
   // Puts an event that stands alone on a span's timeline.
-  void join(Node node, SpanTable::Index span);
+  void join(NodeId node, SpanTable::Index span);
   // The end of the latest span has come.
   void note_end(const Event& end) {
     heads_.back().end_id = static_cast<std::uint32_t>(static_cast<std::uint64_t>(end.id) -
@@ -37,18 +37,18 @@ class HeldEvents {
   }
 
   SpanTable& spans() { return spans_; }
-  Node alone() const { return static_cast<Node>(events_.size()); }
-  Node size() const { return alone() + (2 * spans_.size()); }
-  Event& operator[](Node node) { return events_[node]; }
-  bool is_joined(Node node) const { return node < hosts_.size() && hosts_[node] != SpanTable::kNone; }
-  bool is_event(Node node) const {
+  NodeId alone() const { return static_cast<NodeId>(events_.size()); }
+  NodeId size() const { return alone() + (2 * spans_.size()); }
+  Event& operator[](NodeId node) { return events_[node]; }
+  bool is_joined(NodeId node) const { return node < hosts_.size() && hosts_[node] != SpanTable::kNone; }
+  bool is_event(NodeId node) const {
     return node < alone() ||
            (node < size() && ((node - alone()) % 2 == 0 || spans_.has_end((node - alone()) / 2)));
   }
   // What it holds of its own lasts as long as the arena's content.
-  Event event(Node node, Arena& arena) const;
+  Event event(NodeId node, Arena& arena) const;
   // The same without its attributes.
-  Event outline(Node node) const;
+  Event outline(NodeId node) const;
 
  private:
   struct Head {

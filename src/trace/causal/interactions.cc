@@ -23,10 +23,10 @@ Value first_of(const Event& event, std::span<const FieldId> fields) {
 // The events that have a value for each of some clues, by the hash of those values.
 class Interactions::Senders {
  public:
-  Senders(std::vector<const Clue*> clues, Node count, const std::function<const Event&(Node)>& event)
+  Senders(std::vector<const Clue*> clues, NodeId count, const std::function<const Event&(NodeId)>& event)
       : clues_(std::move(clues)), event_(event) {
     std::vector<Value> values;
-    for (Node node = 0; node < count; ++node) {
+    for (NodeId node = 0; node < count; ++node) {
       values.clear();
       for (const Clue* clue : clues_) values.push_back(given(*clue, event(node)));
       if (std::ranges::all_of(values, &Value::defined)) listed_.emplace_back(hash_all(values), node);
@@ -35,10 +35,10 @@ class Interactions::Senders {
   }
 
   // At most two, which is enough to know that the first is not the only one.
-  std::vector<Node> find(std::span<const Value> wanted, Node except) const {
-    std::vector<Node> found;
+  std::vector<NodeId> find(std::span<const Value> wanted, NodeId except) const {
+    std::vector<NodeId> found;
     const std::uint64_t hash = hash_all(wanted);
-    for (auto at = std::ranges::lower_bound(listed_, std::pair(hash, Node()));
+    for (auto at = std::ranges::lower_bound(listed_, std::pair(hash, NodeId()));
          at != listed_.end() && at->first == hash && found.size() < 2; ++at) {
       bool same = at->second != except;
       for (std::size_t i = 0; i < wanted.size(); ++i)
@@ -60,8 +60,8 @@ class Interactions::Senders {
   }
 
   std::vector<const Clue*> clues_;
-  const std::function<const Event&(Node)>& event_;
-  std::vector<std::pair<std::uint64_t, Node>> listed_;
+  const std::function<const Event&(NodeId)>& event_;
+  std::vector<std::pair<std::uint64_t, NodeId>> listed_;
 };
 
 void Interactions::note_key(std::string_view key) {
@@ -99,14 +99,14 @@ void Interactions::declare(Fields& fields) {
   }
 }
 
-Unlinked Interactions::connect(Node count, const std::function<const Event&(Node)>& event,
+Unlinked Interactions::connect(NodeId count, const std::function<const Event&(NodeId)>& event,
                                const std::function<Clock&(const Event&)>& clock,
                                std::vector<Edge>& edges) const {
   Unlinked unlinked;
   std::map<std::vector<const Clue*>, Senders> senders;
   std::vector<const Clue*> clues;
   std::vector<Value> wanted;
-  for (Node node = 0; node < count && !clues_.empty(); ++node) {
+  for (NodeId node = 0; node < count && !clues_.empty(); ++node) {
     const Event& receiver = event(node);
     clues.clear();
     wanted.clear();
@@ -122,8 +122,8 @@ Unlinked Interactions::connect(Node count, const std::function<const Event&(Node
     const bool reversed = as_boolean(first_of(receiver, reverse_)).is_true();
     // A timeline alone does not say which of its events is meant.
     const bool vague = std::ranges::all_of(clues, &Clue::is_timeline);
-    const std::vector<Node> found =
-        vague ? std::vector<Node>()
+    const std::vector<NodeId> found =
+        vague ? std::vector<NodeId>()
               : senders.try_emplace(clues, clues, count, event).first->second.find(wanted, node);
     if (found.size() != 1) (found.empty() ? unlinked.no_sender : unlinked.several_senders).push_back(node);
     if (!found.empty()) edges.push_back(reversed ? Edge{node, found[0]} : Edge{found[0], node});

@@ -15,8 +15,8 @@ namespace abide {
 
 // An edge to or from an event that could not be made as it was asked for.
 struct Unlinked {
-  std::vector<Node> no_sender;
-  std::vector<Node> several_senders;
+  std::vector<NodeId> no_sender;
+  std::vector<NodeId> several_senders;
 };
 
 class Interactions {
@@ -29,7 +29,7 @@ class Interactions {
   bool met_new_keys() const { return met_new_keys_; }
 
   // `event` gives each of the first `count` nodes, and `clock` reads the times of its file.
-  Unlinked connect(Node count, const std::function<const Event&(Node)>& event,
+  Unlinked connect(NodeId count, const std::function<const Event&(NodeId)>& event,
                    const std::function<Clock&(const Event&)>& clock, std::vector<Edge>& edges) const;
 
  private:

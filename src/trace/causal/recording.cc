@@ -10,7 +10,7 @@
 namespace abide {
 namespace {
 
-constexpr std::size_t kSlice = 512;
+constexpr std::size_t kPlayedAtOnce = 512;
 
 std::optional<TraceId> first_id(const Event& event, std::span<const FieldId> fields) {
   for (const FieldId field : fields) {
@@ -49,7 +49,7 @@ void Recording::add(const Event& event) {
 }
 
 void Recording::add_alone(const Event& event, const SpanFacts* facts) {
-  const Node node = events_.add(event);
+  const NodeId node = events_.add(event);
   const Value id = event[causes_.timeline_id];
   timeline_of_.push_back(id.defined() ? timelines_.number(to_string(id))
                                       : timelines_.number(event[FieldId::Timeline].text()));
@@ -74,7 +74,7 @@ void Recording::add_alone(const Event& event, const SpanFacts* facts) {
   }
 }
 
-Place Recording::place(Node node) const {
+Place Recording::place(NodeId node) const {
   const Event event = events_.outline(node);
   return {causes_.facts.files[event.file], event.line};
 }
@@ -91,12 +91,12 @@ void Recording::join_logs() {
 }
 
 // By its own counter where it has clocks, and else by time. An event with neither stays after the one before.
-void Recording::sort_timeline(std::span<Node> nodes) {
-  const bool counted = std::ranges::any_of(nodes, [&](Node node) { return clocks_.counter(node) > 0; });
-  std::vector<std::pair<std::int64_t, Node>> keyed;
+void Recording::sort_timeline(std::span<NodeId> nodes) {
+  const bool counted = std::ranges::any_of(nodes, [&](NodeId node) { return clocks_.counter(node) > 0; });
+  std::vector<std::pair<std::int64_t, NodeId>> keyed;
   keyed.reserve(nodes.size());
   const Event* before = nullptr;
-  for (const Node node : nodes) {
+  for (const NodeId node : nodes) {
     Event& event = events_[node];
     const bool same_file = before != nullptr && before->file == event.file;
     if (!event.timed()) event.time = same_file ? before->time : Time::min();
@@ -123,19 +123,19 @@ void Recording::sort_timeline(std::span<Node> nodes) {
 }
 
 void Recording::lay_timelines(Sketch& sketch) {
-  Grouping<Node> timelines(timelines_.size(), [&](const auto& add) {
-    for (Node node = 0; node < events_.alone(); ++node) {
+  Grouping<NodeId> timelines(timelines_.size(), [&](const auto& add) {
+    for (NodeId node = 0; node < events_.alone(); ++node) {
       if (!events_.is_joined(node)) add(timeline_of_[node], node);
     }
   });
   sketch.next.assign(events_.alone(), kNoNode);
   for (std::size_t timeline = 0; timeline < timelines_.size(); ++timeline) {
-    const std::span<Node> nodes = timelines[timeline];
+    const std::span<NodeId> nodes = timelines[timeline];
     sort_timeline(nodes);
     for (std::size_t i = 1; i < nodes.size(); ++i) sketch.next[nodes[i - 1]] = nodes[i];
   }
   sketch.times.reserve(events_.alone());
-  for (Node node = 0; node < events_.alone(); ++node) sketch.times.push_back(events_[node].time);
+  for (NodeId node = 0; node < events_.alone(); ++node) sketch.times.push_back(events_[node].time);
   try {
     if (!clocks_.empty()) clocks_.connect(timelines, sketch.edges, causes_.gaps);
   } catch (const BadClock& bad) {
@@ -145,7 +145,7 @@ void Recording::lay_timelines(Sketch& sketch) {
 
 void Recording::add_interactions(Sketch& sketch) {
   Arena arena;
-  const auto event = [&](Node node) -> const Event& {
+  const auto event = [&](NodeId node) -> const Event& {
     if (node < events_.alone() && !events_.is_joined(node)) return events_[node];
     return *new (arena.allocate(sizeof(Event)))
         Event(events_.is_event(node) ? events_.event(node, arena) : Event());
@@ -167,7 +167,7 @@ void Recording::add_interactions(Sketch& sketch) {
 }
 
 void Recording::add_links(Sketch& sketch) {
-  std::vector<Node> nodes(events_.size());
+  std::vector<NodeId> nodes(events_.size());
   std::iota(nodes.begin(), nodes.end(), 0);
   Linked linked = causes_.needs.link([&](Sink& sink) { play(nodes, {}, sink); }, causes_.facts);
   sketch.edges.insert(sketch.edges.end(), linked.edges.begin(), linked.edges.end());
@@ -178,10 +178,10 @@ void Recording::add_links(Sketch& sketch) {
 // Of a stretch along one timeline, only the ends are shown.
 Error Recording::describe(const Cycle& cycle, const Graph& graph) const {
   constexpr std::size_t kShown = 16;
-  std::vector<Node> shown;
+  std::vector<NodeId> shown;
   const std::size_t size = cycle.nodes.size();
   for (std::size_t i = 0; i < size; ++i) {
-    const Node node = cycle.nodes[i];
+    const NodeId node = cycle.nodes[i];
     const bool passes = graph.next(cycle.nodes[(i + size - 1) % size]) == node &&
                         graph.next(node) == cycle.nodes[(i + 1) % size];
     if (!passes && events_.is_event(node)) shown.push_back(node);
@@ -209,8 +209,8 @@ void Recording::arrange(Sketch sketch) {
   } catch (const Cycle& cycle) {
     throw describe(cycle, graph);
   }
-  std::vector<Node> numbers(graph.size());
-  for (Node place = 0; place < graph.size(); ++place) numbers[linear_.nodes[place]] = place;
+  std::vector<NodeId> numbers(graph.size());
+  for (NodeId place = 0; place < graph.size(); ++place) numbers[linear_.nodes[place]] = place;
   causality_.emplace(graph.renumbered(numbers));
 }
 
@@ -232,10 +232,10 @@ void Recording::link(Time end, Order order) {
 }
 
 // Events of one instant stay in the order of their causes, since that in a file of spans means nothing.
-std::vector<Node> Recording::sorted(Order order) const {
-  std::vector<std::pair<std::int64_t, Node>> keyed;
+std::vector<NodeId> Recording::sorted(Order order) const {
+  std::vector<std::pair<std::int64_t, NodeId>> keyed;
   Time time = Time::min();
-  for (Node place = 0; place < linear_.nodes.size(); ++place) {
+  for (NodeId place = 0; place < linear_.nodes.size(); ++place) {
     if (!events_.is_event(linear_.nodes[place])) continue;
     const Event event = events_.outline(linear_.nodes[place]);
     if (event.timed()) time = event.time;
@@ -244,7 +244,7 @@ std::vector<Node> Recording::sorted(Order order) const {
     keyed.emplace_back(order == Order::Time ? time.time_since_epoch().count() : in_files, place);
   }
   std::ranges::sort(keyed);
-  std::vector<Node> nodes;
+  std::vector<NodeId> nodes;
   nodes.reserve(keyed.size());
   for (const auto& [key, place] : keyed) nodes.push_back(linear_.nodes[place]);
   return nodes;
@@ -258,14 +258,14 @@ void Recording::play(Order order, Sink& sink) const {
   }
 }
 
-void Recording::play(std::span<const Node> nodes, std::span<const std::uint32_t> ends, Sink& sink) const {
+void Recording::play(std::span<const NodeId> nodes, std::span<const std::uint32_t> ends, Sink& sink) const {
   Arena arena;
   std::vector<Event> slice;
   Time time = Time::min();
   for (std::size_t begin = 0; begin < nodes.size();) {
-    const auto part = std::ranges::upper_bound(ends, begin + kSlice);
+    const auto part = std::ranges::upper_bound(ends, begin + kPlayedAtOnce);
     const bool pauses = part != ends.begin() && part[-1] > begin;
-    const std::size_t end = pauses ? part[-1] : std::min(begin + kSlice, nodes.size());
+    const std::size_t end = pauses ? part[-1] : std::min(begin + kPlayedAtOnce, nodes.size());
     for (; begin < end; ++begin) {
       if (!events_.is_event(nodes[begin])) continue;
       Event& event = slice.emplace_back(events_.event(nodes[begin], arena));

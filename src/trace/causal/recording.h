@@ -28,22 +28,22 @@ class Recording final : public Replay {
   void add_alone(const Event& event, const SpanFacts* facts);
   void join_logs();
   void lay_timelines(Sketch& sketch);
-  void sort_timeline(std::span<Node> nodes);
+  void sort_timeline(std::span<NodeId> nodes);
   void add_interactions(Sketch& sketch);
   void add_links(Sketch& sketch);
   void arrange(Sketch sketch);
-  Place place(Node node) const;
+  Place place(NodeId node) const;
   Error describe(const Cycle& cycle, const Graph& graph) const;
-  std::vector<Node> sorted(Order order) const;
+  std::vector<NodeId> sorted(Order order) const;
   // An event's position is its place in `nodes`, from 1. The sink is paused at some of the `ends`.
-  void play(std::span<const Node> nodes, std::span<const std::uint32_t> ends, Sink& sink) const;
+  void play(std::span<const NodeId> nodes, std::span<const std::uint32_t> ends, Sink& sink) const;
 
   Causes& causes_;
   HeldEvents events_;
   Numbering timelines_;
   std::vector<std::uint32_t> timeline_of_;  // by node, for events that stand alone
   std::vector<SpanTable::Member> members_;
-  std::vector<std::pair<Node, SpanRef>> logs_;
+  std::vector<std::pair<NodeId, SpanRef>> logs_;
   VectorClocks clocks_{timelines_};
   std::string time_domain_;
   bool timed_ = false;

@@ -12,14 +12,14 @@ class SpanTable::Timelines {
   struct Point {
     Time time;
     Kind kind{};
-    Node node = 0;
+    NodeId node = 0;
 
     auto operator<=>(const Point&) const = default;
   };
 
   explicit Timelines(Sketch& sketch) : sketch_(sketch) {}
 
-  void lay(Node start, Time end, std::span<Point> points) {
+  void lay(NodeId start, Time end, std::span<Point> points) {
     std::ranges::sort(points);
     last_ = start;
     bool ended = false;
@@ -41,15 +41,15 @@ class SpanTable::Timelines {
   }
 
  private:
-  void append(Node node) {
-    for (const Node child : joining_) sketch_.edges.push_back({child, node});
+  void append(NodeId node) {
+    for (const NodeId child : joining_) sketch_.edges.push_back({child, node});
     joining_.clear();
     last_ = sketch_.next[last_] = node;
   }
 
   Sketch& sketch_;
-  Node last_ = 0;
-  std::vector<Node> joining_;
+  NodeId last_ = 0;
+  std::vector<NodeId> joining_;
 };
 
 void SpanTable::add(const SpanFacts& facts, std::uint32_t service, std::span<const SpanRef> links) {
@@ -174,7 +174,7 @@ void SpanTable::connect(std::span<const Member> members, Sketch& sketch, Gaps& g
   using Point = Timelines::Point;
   using enum Timelines::Kind;
   const auto start_of = [first = sketch.next.size()](Index index) {
-    return static_cast<Node>(first + (2 * std::size_t{index}));
+    return static_cast<NodeId>(first + (2 * std::size_t{index}));
   };
   std::vector<Index> parents(size());
   for (Index i = 0; i < size(); ++i) parents[i] = parent_of(i, gaps);

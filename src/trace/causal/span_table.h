@@ -23,7 +23,7 @@ class SpanTable {
   // An event that lies on a span's timeline between its start and its end, or a log record after that.
   struct Member {
     Index span = kNone;
-    Node node = 0;
+    NodeId node = 0;
     bool is_log = false;
   };
 

@@ -30,7 +30,7 @@ std::string_view take_host(std::string_view& text) {
 
 }  // namespace
 
-VectorClocks::ClockReading VectorClocks::parse(Node node, std::uint32_t host, std::string_view text) {
+VectorClocks::ClockReading VectorClocks::parse(NodeId node, std::uint32_t host, std::string_view text) {
   const auto malformed = [&] {
     return BadClock{node, fmt::format("`{}` is not a vector clock", shorten(excerpt(text), 80)),
                     R"(a clock gives hosts whole numbers below 4,294,967,296, as in {"a": 3, "b": 1})"};
@@ -67,7 +67,7 @@ VectorClocks::ClockReading VectorClocks::parse(Node node, std::uint32_t host, st
   return {static_cast<std::uint32_t>(parse_digits(own)), spelling.knowledge};
 }
 
-void VectorClocks::add(Node node, std::uint32_t host, std::string_view text) {
+void VectorClocks::add(NodeId node, std::uint32_t host, std::string_view text) {
   readings_.resize(node);
   spellings_.resize(std::max<std::size_t>(spellings_.size(), host + 1));
   const auto& [before, after, knowledge] = spellings_[host];
@@ -82,11 +82,12 @@ void VectorClocks::add(Node node, std::uint32_t host, std::string_view text) {
 
 class VectorClocks::Connector {
  public:
-  Connector(const VectorClocks& clocks, const Grouping<Node>& timelines, std::vector<Edge>& edges, Gaps& gaps)
+  Connector(const VectorClocks& clocks, const Grouping<NodeId>& timelines, std::vector<Edge>& edges,
+            Gaps& gaps)
       : clocks_(clocks), edges_(edges), gaps_(gaps), known_(clocks.hosts_.size()), relayed_(known_) {
     stamped_ = {known_.size(), [&](const auto& add) {
                   for (std::size_t host = 0; host < known_.size(); ++host) {
-                    for (const Node node : timelines[host]) {
+                    for (const NodeId node : timelines[host]) {
                       if (node < clocks.readings_.size() && clocks.readings_[node].knowledge != 0)
                         add(host, Stamped{clocks.counter(node), node});
                     }
@@ -106,10 +107,10 @@ class VectorClocks::Connector {
  private:
   struct Stamped {
     std::uint32_t counter = 0;
-    Node node = 0;
+    NodeId node = 0;
   };
 
-  const Knowledge& knowledge_of(Node node) const {
+  const Knowledge& knowledge_of(NodeId node) const {
     return clocks_.knowledge_[clocks_.readings_[node].knowledge];
   }
 
@@ -123,7 +124,7 @@ class VectorClocks::Connector {
     return after != all.begin() ? &after[-1] : nullptr;
   }
 
-  void receive(Node node, const Knowledge& before, const Knowledge& now) {
+  void receive(NodeId node, const Knowledge& before, const Knowledge& now) {
     news_.clear();
     std::uint64_t kept = 0;
     for (const Tick& tick : now.ticks) {
@@ -142,7 +143,7 @@ class VectorClocks::Connector {
   }
 
   // Most news has come through one sender, which knows the most. Drops all that it accounts for.
-  bool link_sender(Node node) {
+  bool link_sender(NodeId node) {
     const Stamped* sender = nullptr;
     Tick named;
     std::uint64_t most = 0;
@@ -176,7 +177,7 @@ class VectorClocks::Connector {
   bool missed_ = false;
 };
 
-void VectorClocks::connect(const Grouping<Node>& timelines, std::vector<Edge>& edges, Gaps& gaps) const {
+void VectorClocks::connect(const Grouping<NodeId>& timelines, std::vector<Edge>& edges, Gaps& gaps) const {
   Connector connector(*this, timelines, edges, gaps);
   for (std::uint32_t host = 0; host < hosts_.size(); ++host) connector.connect(host);
 }

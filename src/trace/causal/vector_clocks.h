@@ -16,7 +16,7 @@ namespace abide {
 
 // An event's clock cannot be right.
 struct BadClock {
-  Node node = 0;
+  NodeId node = 0;
   std::string message;
   std::string help;
 };
@@ -28,11 +28,11 @@ class VectorClocks {
 
   bool empty() const { return readings_.empty(); }
   // `text` is a JSON object from hosts to counters. Nodes come in rising order.
-  void add(Node node, std::uint32_t host, std::string_view text);
+  void add(NodeId node, std::uint32_t host, std::string_view text);
   // Its host's own counter, or 0 if it has no clock.
-  std::uint32_t counter(Node node) const { return node < readings_.size() ? readings_[node].counter : 0; }
+  std::uint32_t counter(NodeId node) const { return node < readings_.size() ? readings_[node].counter : 0; }
   // `timelines` holds the nodes of each host in the order of their counters.
-  void connect(const Grouping<Node>& timelines, std::vector<Edge>& edges, Gaps& gaps) const;
+  void connect(const Grouping<NodeId>& timelines, std::vector<Edge>& edges, Gaps& gaps) const;
 
  private:
   struct Tick {
@@ -56,7 +56,7 @@ class VectorClocks {
   };
   class Connector;
 
-  ClockReading parse(Node node, std::uint32_t host, std::string_view text);
+  ClockReading parse(NodeId node, std::uint32_t host, std::string_view text);
 
   Numbering& hosts_;
   std::vector<ClockReading> readings_;

@@ -29,7 +29,8 @@ void make_whole(CanSignal& signal) {
 class DbcParser {
  public:
   DbcParser(const std::string& file, std::map<std::uint32_t, CanMessage>& messages) : messages_(messages) {
-    const std::string text = read_bytes(file);
+    std::string text = read_bytes(file);
+    if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
     place_.file = file;
     for (std::string_view rest = text; !rest.empty();) {
       const std::string_view statement = take_statement(rest);

@@ -45,8 +45,10 @@ class Detector {
 
   std::string guess() const {
     if (lines_.empty()) return "jsonl";
-    if (std::string name = tracer_format_name(head_); !name.empty()) return name;
     const std::string_view first = lines_[0];
+    // A tracer's file with a comment above it is malformed, and must not pass for a log.
+    const std::size_t start = head_.starts_with('#') ? std::min(head_.find(first), head_.size()) : 0;
+    if (std::string name = tracer_format_name(head_.substr(start)); !name.empty()) return name;
     if (first.starts_with('[')) {
       const std::string_view inside = trim(trim(head_).substr(1));
       if (inside.empty() || inside[0] == '{' || inside[0] == ']') return "json";

@@ -9,7 +9,6 @@ namespace abide {
 namespace {
 
 using Owner = SpanWriter::Owner;
-constexpr Duration kMicrosecond = std::chrono::microseconds(1);
 
 class JaegerParser final : public RecordParser {
  public:

@@ -62,8 +62,8 @@ class JsonSource {
   // By its number, or as in "SPAN_KIND_SERVER".
   std::size_t choice(std::span<const std::string_view> names) {
     const std::string_view word = json_.text();
-    if (const std::uint64_t number = parse_digits(word); number != kNotDigits || word.empty())
-      return number < names.size() ? number : 0;
+    const std::uint64_t number = parse_digits(word.ends_with(".0") ? leading_digits(word) : word);
+    if (number != kNotDigits || word.empty()) return number < names.size() ? number : 0;
     const auto found = std::ranges::find(names, lower(word.substr(word.rfind('_') + 1)));
     if (found == names.end()) reject("a kind or a status that OTLP has");
     return static_cast<std::size_t>(found - names.begin());

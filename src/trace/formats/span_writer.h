@@ -82,5 +82,6 @@ TraceId read_trace_id(JsonCursor& json);
 SpanId read_span_id(JsonCursor& json);
 // Nothing for null. The number may be in quotes, and must not be negative.
 std::optional<Duration> read_count(JsonCursor& json, Duration unit);
+inline constexpr Duration kMicrosecond = std::chrono::microseconds(1);
 
 }  // namespace abide

@@ -7,7 +7,6 @@ namespace abide {
 namespace {
 
 using Owner = SpanWriter::Owner;
-constexpr Duration kMicrosecond = std::chrono::microseconds(1);
 
 class ZipkinParser final : public ObjectsParser {
  public:
