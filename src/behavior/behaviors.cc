@@ -76,6 +76,7 @@ class JudgingSink final : public Sink {
     }
     monitor_.reset();
     std::vector<const Plan*> plans;
+    plans.reserve(judges_.size());
     for (const Judge& judge : judges_) plans.push_back(&judge.plan());
     judges_.clear();
     if (region_.replay != nullptr) warn_of_concurrent_sequences(plans, *region_.replay, trace_, checks);

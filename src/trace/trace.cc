@@ -116,6 +116,7 @@ void Trace::play(const Needs& needs, Consumer& consumer, const ProgressListener&
 // The trace is read again if it describes senders by keys that its first records did not have.
 void Trace::record(const Needs& needs, Consumer& consumer, const ProgressListener& listener) {
   std::vector<Causes::File> files;
+  files.reserve(files_.size());
   for (const auto& file : files_)
     files.push_back({*file->layout().clock, file->traits().has_clocks && order_ == Order::Causal,
                      may_reboot(file, options_)});

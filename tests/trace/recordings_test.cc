@@ -78,9 +78,10 @@ TEST(Otlp, ReadsProtobufInEachFraming) {
   const std::string once = column("name", framed);
   ASSERT_THAT(once, HasSubstr("|end_"));
   const std::string varint{static_cast<char>(message.size() | 0x80), static_cast<char>(message.size() >> 7)};
+  const std::string twice = once + "|" + once;
   for (const std::string& frame :
        {message, varint + message, std::string(3, '\0') + static_cast<char>(packed.size()) + packed})
-    EXPECT_EQ(column("name", frame + frame), once + "|" + once);
+    EXPECT_EQ(column("name", frame + frame), twice);
 }
 
 TEST(Jaeger, TakesOneReferenceAsTheParentAndTheRestAsLinks) {

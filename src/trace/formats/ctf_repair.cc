@@ -24,7 +24,8 @@ std::vector<Offset> packet_starts(const fs::path& stream) {
   std::vector<Offset> starts;
   std::string text;
   std::string block(1 << 20, '\0');
-  for (Offset offset = 0; const std::size_t count = source->read(block);) {
+  Offset offset = 0;
+  for (std::size_t count = source->read(block); count > 0; count = source->read(block)) {
     text.append(block, 0, count);
     for (std::size_t at = 0; (at = text.find('\xC1', at)) != std::string::npos && at + 4 <= text.size();
          ++at) {

@@ -29,8 +29,8 @@ std::size_t lines_of(std::string_view regex) {
   bool in_class = false;
   for (std::size_t i = 0; i < regex.size(); ++i) {
     if (regex[i] == '[' || regex[i] == ']') in_class = regex[i] == '[';
-    const bool breaks = regex[i] == '\n' || (regex[i] == '\\' && ++i < regex.size() && regex[i] == 'n');
-    lines += breaks && !in_class ? 1 : 0;
+    if (!in_class && (regex[i] == '\n' || regex.substr(i).starts_with("\\n"))) ++lines;
+    if (regex[i] == '\\') ++i;
   }
   return lines;
 }
