@@ -49,7 +49,7 @@ int main(int argc, char** argv) try {
   using Names = std::vector<std::string>;
   const Names of_spans{"otlp", "protobuf", "jaeger", "zipkin"};
   const Names of_messages{"shiviz", "interactions", "messages"};
-  Names formats{"jsonl", "json", "csv", "logfmt", "chrome", "candump", "mcap", "ctf"};
+  Names formats{"jsonl", "json", "csv", "logfmt", "chrome", "candump", "mcap", "ctf", "timescales", "hwut"};
   for (const Names& more : {of_spans, of_messages}) formats.insert(formats.end(), more.begin(), more.end());
   generate::Options options;
   CLI::App app("Writes requests and responses, spans, or messages between timelines to standard output.");
@@ -66,12 +66,16 @@ int main(int argc, char** argv) try {
   app.add_option("--metadata", options.metadata, "The file for CTF's metadata");
   app.add_option("--trace-size", options.trace_size, "Spans in a trace");
   app.add_option("--timelines", options.timelines);
+  app.add_option("--family", options.family, "Of Timescales, as in RespondBQR");
+  app.add_option("--bound", options.bound, "Its upper bound: 10, 100 or 1000");
   CLI11_PARSE(app, argc, argv);
   std::string out;
   if (std::ranges::count(of_spans, options.format) > 0) {
     write_spans(options, out);
   } else if (std::ranges::count(of_messages, options.format) > 0) {
     write_messages(options, out);
+  } else if (options.format == "timescales" || options.format == "hwut") {
+    (options.format == "hwut" ? generate::write_person : generate::write_timescales)(options, out);
   } else {
     generate::write_requests(options, out);
   }

@@ -24,6 +24,8 @@ struct Options {
   std::string metadata;
   std::size_t trace_size = 20;
   std::size_t timelines = 100;
+  std::string family = "AbsentAQ";
+  std::uint64_t bound = 10;
   std::uint64_t seed = 1;
 };
 
@@ -45,5 +47,9 @@ std::unique_ptr<RequestWriter> recorder(const Options& options, std::string& out
 void write_spans(const Options& options, std::string& out);
 // Timelines that send each other messages, of which one in a thousand is lost. One event in ten is a `send`.
 void write_messages(const Options& options, std::string& out);
+
+// These two end after the episode, or the hour, in which they reach `events`.
+void write_timescales(const Options& options, std::string& out);
+void write_person(const Options& options, std::string& out);
 
 }  // namespace generate

@@ -100,7 +100,7 @@ template <class Wanted>
   }
   arena.give_back(next);
   for (Cell* cell = copy; has_text && cell != next; ++cell) {
-    if (cell->value.is_text()) cell->value = Value::text(arena.copy(cell->value.text()));
+    if (cell->value.is_text()) cell->value = cell->value.moved_to(arena.copy(cell->value.text()));
   }
   event.cells = copy;
   event.cell_count = static_cast<std::uint32_t>(next - copy);

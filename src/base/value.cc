@@ -139,7 +139,8 @@ std::string to_string(Value value) {
     case Value::Kind::Integer:
     case Value::Kind::Numeral: return fmt::format("{}", value.whole());
     case Value::Kind::Real: return fmt::format("{}", value.real());
-    case Value::Kind::Text: return std::string(value.text());
+    case Value::Kind::Text:
+    case Value::Kind::Structure: return std::string(value.text());
     case Value::Kind::Time: break;
   }
   const auto nanoseconds = static_cast<Duration::rep>(value.whole());

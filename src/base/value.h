@@ -21,7 +21,8 @@ class Value {
  public:
   // A Numeral is text that spells a whole number in the usual way, as an id in a CSV file does. It is held
   // as that number, and differs from one only in that it does not equal the text "007".
-  enum class Kind : std::uint8_t { Undefined, Boolean, Text, Real, Integer, Numeral, Time };
+  // A Structure is the text of a list or a map, and is text to all but those who ask.
+  enum class Kind : std::uint8_t { Undefined, Boolean, Text, Structure, Real, Integer, Numeral, Time };
 
   static bool fits(Int128 number) { return (number << 8) >> 8 == number; }
 
@@ -35,6 +36,13 @@ class Value {
   static Value text(std::string_view text) {
     return {Kind::Text, std::bit_cast<std::uintptr_t>(text.data()), text.size()};
   }
+  static Value structure(std::string_view text) {
+    return {Kind::Structure, std::bit_cast<std::uintptr_t>(text.data()), text.size()};
+  }
+  // The same, with its characters at another place.
+  Value moved_to(std::string_view copy) const {
+    return {kind(), std::bit_cast<std::uintptr_t>(copy.data()), copy.size()};
+  }
   // Text, as a Numeral if it is one.
   [[gnu::always_inline]] static Value untyped(std::string_view text) {
     const std::uint64_t number =
@@ -44,7 +52,8 @@ class Value {
 
   Kind kind() const { return static_cast<Kind>(high_); }
   bool defined() const { return kind() != Kind::Undefined; }
-  bool is_text() const { return kind() == Kind::Text; }
+  bool is_text() const { return kind() == Kind::Text || kind() == Kind::Structure; }
+  bool is_structure() const { return kind() == Kind::Structure; }
   bool is_time() const { return kind() == Kind::Time; }
   bool is_whole() const { return kind() >= Kind::Integer; }
   bool is_number() const { return kind() >= Kind::Real; }

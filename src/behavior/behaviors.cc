@@ -98,7 +98,7 @@ void add_time_needs(Needs& needs, const Plan& plan) {
   if (plan.needs_unit && !needs.unit) needs.unit = plan.source->place(*plan.needs_unit);
 }
 
-Behaviors::Behaviors() = default;
+Behaviors::Behaviors(Needs& needs) : needs_(needs) {}
 Behaviors::~Behaviors() = default;
 
 SpecSummary Behaviors::add(Source source) {

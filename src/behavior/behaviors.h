@@ -24,12 +24,13 @@ struct JudgingOptions {
 
 class Behaviors {
  public:
-  Behaviors();
+  // What its specs need is added to `needs`.
+  explicit Behaviors(Needs& needs);
   ~Behaviors();
 
   // Throws at the first error in the spec.
   SpecSummary add(Source source);
-  const Needs& needs() const { return needs_; }
+
   bool empty() const { return plans_.empty(); }
 
   // A sink that judges one region, and calls `done` with a check for each behavior when it is finished.
@@ -39,7 +40,7 @@ class Behaviors {
  private:
   std::deque<Source> sources_;
   std::vector<std::unique_ptr<Plan>> plans_;
-  Needs needs_;
+  Needs& needs_;
 };
 
 // Adds what the plan needs of a trace's times.

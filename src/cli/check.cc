@@ -34,12 +34,18 @@ std::string_view output_format(const std::string& path, const Job& job) {
 }  // namespace
 
 ExitStatus check_command(Arguments& arguments) {
+  return report(arguments,
+                [&] { return with_progress(arguments.job, [&] { return check(arguments.job); }); });
+}
+
+ExitStatus report(const Arguments& arguments, const std::function<Result()>& judge) {
   for (const std::string& path : arguments.outputs) output_format(path, arguments.job);
-  const Result result = with_progress(arguments.job, [&] { return check(arguments.job); });
+  const Result result = judge();
   // With nothing judged, a text report is only an error message.
   if (arguments.format == "text" && result.checks.empty() && !result.errors.empty()) {
     write_standard_error(as_text(result, {has_colour(Stream::Error)}));
   } else {
+    if (arguments.format == "gcc" || arguments.format == "junit") write_standard_error(result.log);
     write_standard_output(render(result, arguments.format, {has_colour(Stream::Output), arguments.fail_on}));
     if (arguments.format == "json" || arguments.format == "junit") {
       for (const Diagnostic& error : result.errors) print_error(error);

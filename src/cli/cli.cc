@@ -66,11 +66,7 @@ void add_run_options(CLI::App& command, Job& job) {
   add_trace_options(command, job.trace);
 }
 
-CLI::App* add_check(CLI::App& app, Arguments& arguments) {
-  CLI::App* command = app.add_subcommand("check", "Judge traces by specs");
-  command->add_option("files", arguments.job.files, "Specs (*.speqtr) and traces; - is standard input")
-      ->required()
-      ->type_name("FILE");
+void add_report_options(CLI::App* command, Arguments& arguments) {
   command->add_option("--format", arguments.format, "Of standard output")
       ->check(one_of({"text", "json", "junit", "gcc"}))
       ->type_name("");
@@ -95,6 +91,43 @@ CLI::App* add_check(CLI::App& app, Arguments& arguments) {
                    "Findings listed for each check; 20 unless given, and 0 is all")
       ->check(CLI::Range(0, INT_MAX).description(""))
       ->type_name("N");
+}
+
+CLI::App* add_hwut(CLI::App& app, Arguments& arguments) {
+  CLI::App* command = app.add_subcommand("hwut", "Run the tests in HWUT's TEST directories");
+  hwut::RunnerJob& job = arguments.hwut;
+  command
+      ->add_option("words", arguments.hwut_words,
+                   "`test` judges, `ld` also shows the rules' log, and `accept` makes the output GOOD")
+      ->type_name("[test|ld|accept] [PROGRAM [CHOICE]]");
+  command->add_option("-C,--directory", job.folder, "Where to start; otherwise here")->type_name("DIR");
+  command->add_option("-j,--jobs", job.jobs, "Directories that run at a time; otherwise one for each core")
+      ->check(CLI::Range(1, 256))
+      ->type_name("");
+  const auto set_limit = [&job](double seconds) {
+    job.time_limit = std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
+    if (seconds == 0) job.time_limit.reset();
+  };
+  command
+      ->add_option_function<double>("--timeout", set_limit,
+                                    "For each run of a program; 20 unless given, and 0 is none")
+      ->check(CLI::Range(0.0, 1e6).description(""))
+      ->type_name("SECONDS");
+  command->add_flag("--grant", arguments.grant, "Accepts without asking");
+  command->add_flag_callback(
+      "--no-exec", [&job] { job.executes = false; }, "Accepts the last output, without running the program");
+  add_report_options(command, arguments);
+  return command;
+}
+
+CLI::App* add_check(CLI::App& app, Arguments& arguments) {
+  CLI::App* command = app.add_subcommand("check", "Judge traces by specs");
+  command->add_option("files", arguments.job.files, "Specs (*.speqtr, *.tlr) and traces; - is standard input")
+      ->required()
+      ->type_name("FILE");
+  add_report_options(command, arguments);
+  command->add_flag("--log", arguments.job.log,
+                    "Prints the events as temporal rules see them, with their `print` lines");
   add_run_options(*command, arguments.job);
   return command;
 }
@@ -156,6 +189,7 @@ ExitStatus dispatch(int argc, const char* const* argv) {
   const CLI::App* check = add_check(app, arguments);
   const CLI::App* inspect = add_inspect(app, arguments);
   add_query(app, arguments);
+  const CLI::App* hwut = add_hwut(app, arguments);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& success) {
@@ -167,6 +201,7 @@ ExitStatus dispatch(int argc, const char* const* argv) {
     throw Error(error.what(), {}, usage_help(app));
   }
   if (check->parsed()) return check_command(arguments);
+  if (hwut->parsed()) return hwut_command(arguments);
   return inspect->parsed() ? inspect_command(arguments) : query_command(arguments);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "result/result.h"
+#include "suite/hwut/runner.h"
 #include "suite/run.h"
 
 namespace abide::cli {
@@ -17,9 +18,16 @@ struct Arguments {
   std::string format = "text";
   std::vector<std::string> outputs;
   FailOn fail_on;
+  hwut::RunnerJob hwut;
+  std::vector<std::string> hwut_words;
+  bool grant = false;
 };
 
+// Writes what `judge` finds to every output that the arguments name.
+ExitStatus report(const Arguments& arguments, const std::function<Result()>& judge);
+
 ExitStatus check_command(Arguments& arguments);
+ExitStatus hwut_command(Arguments& arguments);
 ExitStatus inspect_command(Arguments& arguments);
 ExitStatus query_command(Arguments& arguments);
 

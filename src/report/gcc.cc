@@ -23,12 +23,18 @@ void write(Page& page, std::string_view severity, const Diagnostic& diagnostic,
 std::string ordinal_prefix(const Spot& spot) { return spot.by_ordinal ? ordinal(spot) + ": " : ""; }
 
 void write(Page& page, const Check& check, const Finding& finding) {
+  if (finding.breaks_rule) {
+    for (const std::string& line : broken_rule_lines(finding.spec, finding)) page.put(line).end_line();
+    write(page, finding.spec, "note", finding.message);
+    return;
+  }
   const bool failed = finding.verdict == Verdict::Fail;
-  const Place place = finding.event > 0 ? Place{finding.file, finding.line} : finding.spec;
+  const Place place =
+      finding.event > 0 || finding.spec.file.empty() ? Place{finding.file, finding.line} : finding.spec;
   write(page, place, failed ? "error" : "note",
         fmt::format("{}: {}{}{}", check.name, failed ? "" : "pending: ", ordinal_prefix(finding),
                     finding.message));
-  if (!failed) return;
+  if (!failed || finding.case_name.empty()) return;
   write(page, finding.spec, "note",
         fmt::format("in \"{}\"{}", finding.case_name, finding.event > 0 ? "" : ", on " + finding.file));
   for (const Evidence& item : finding.evidence) {

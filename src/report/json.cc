@@ -23,6 +23,9 @@ Json convert(const Subject& subject);
 Json convert(const AttributeSummary& attribute);
 Json convert(const NameSummary& name);
 Json convert(const BehaviorSummary& behavior);
+Json convert(const RuleSummary& rule) {
+  return {{"name", rule.name}, {"file", rule.file}, {"line", rule.line}};
+}
 Json convert(const AggregateValue& value);
 Json convert(const QueryAnswer& answer);
 
@@ -67,9 +70,11 @@ Json convert(const Annotation& annotation) { return {{"key", annotation.key}, {"
 Json convert(const Finding& finding) {
   Json json{{"verdict", to_string(finding.verdict)}, {"message", finding.message}};
   add_spot(json, finding);
-  json.update(Json{
-      {"case", finding.case_name}, {"spec", convert(finding.spec)}, {"evidence", convert(finding.evidence)}});
+  if (!finding.case_name.empty()) json["case"] = finding.case_name;
+  if (!finding.spec.file.empty()) json["spec"] = convert(finding.spec);
+  json["evidence"] = convert(finding.evidence);
   if (!finding.help.empty()) json["help"] = finding.help;
+  if (!finding.details.empty()) json["details"] = finding.details;
   return json;
 }
 
@@ -175,12 +180,14 @@ std::string as_json(const Result& result) {
   json.update(Json{{"subjects", convert(result.subjects)},
                    {"warnings", convert(result.warnings)},
                    {"errors", convert(result.errors)}});
+  if (!result.log.empty()) json["log"] = result.log;
   return dump(json);
 }
 
 std::string as_json(const SpecSummary& summary) {
   return dump({{"file", summary.file},
-               {"behaviors", convert(summary.behaviors)},
+               {summary.rules ? "rules" : "behaviors",
+                summary.rules ? convert(*summary.rules) : convert(summary.behaviors)},
                {"warnings", convert(summary.warnings)}});
 }
 

@@ -73,7 +73,7 @@ void Page::place(const Place& place, Ink ink, std::string_view note, std::size_t
   cell("", indent + margin.size() - 2)
       .put("| ", Ink::Blue)
       .cell("", columns(line.substr(first, caret - first)) + (cut ? 3 : 0));
-  put(std::string(carets, '^'), ink).put(" ").put(note, ink).end_line();
+  put(std::string(carets, '^'), ink).put(note.empty() ? "" : " ").put(note, ink).end_line();
 }
 
 void Page::evidence(std::span<const Evidence> evidence, std::size_t indent) {

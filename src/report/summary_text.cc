@@ -107,7 +107,15 @@ std::string as_text(const TraceSummary& summary, const ReportOptions& options) {
 
 std::string as_text(const SpecSummary& summary, const ReportOptions& options) {
   Page page(options.colour);
-  page.put(summary.file, Ink::Bold).put(": " + counted(summary.behaviors.size(), "behavior")).end_line();
+  page.put(summary.file, Ink::Bold).put(": ");
+  page.put(summary.rules ? counted(summary.rules->size(), "rule")
+                         : counted(summary.behaviors.size(), "behavior"))
+      .end_line();
+  for (const RuleSummary& rule : summary.rules.value_or(std::vector<RuleSummary>()))
+    page.put("  ")
+        .put(rule.name)
+        .put(fmt::format("  ({})", location(rule.file, rule.line)), Ink::Dim)
+        .end_line();
   for (const BehaviorSummary& behavior : summary.behaviors) {
     page.blank_line()
         .put(behavior.name, Ink::Bold)

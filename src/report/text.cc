@@ -34,7 +34,14 @@ void write_failure(Page& page, const Finding& finding) {
       .put(": ")
       .put(finding.message, Ink::Bold)
       .end_line();
-  page.place(finding.spec, Ink::Red, fmt::format("in \"{}\"", finding.case_name), kIndent);
+  page.place(finding.spec, Ink::Red,
+             finding.case_name.empty() ? "" : fmt::format("in \"{}\"", finding.case_name), kIndent);
+  for (const std::string& line : finding.details) {
+    const Ink changed = line.starts_with('-') ? Ink::Red : Ink::Green;
+    page.cell("", kIndent + 2)
+        .put(line, line.starts_with('-') || line.starts_with('+') ? changed : Ink::Plain)
+        .end_line();
+  }
   page.evidence(finding.evidence, kIndent + 2);
   page.help(finding.help, kIndent);
 }
@@ -76,6 +83,15 @@ void write_check(Page& page, const Check& check) {
 }
 
 void write_subject(Page& page, const Subject& subject) {
+  if (subject.order.empty()) {
+    page.blank_line()
+        .put(subject.name, Ink::Bold)
+        .put(subject.title.empty() ? "" : ": ")
+        .put(subject.title)
+        .end_line()
+        .blank_line();
+    return;
+  }
   const std::string unparsed =
       subject.unparsed > 0 ? fmt::format(" ({} unparsed)", grouped(subject.unparsed)) : "";
   page.blank_line().put(subject.name, Ink::Bold);
@@ -163,7 +179,7 @@ std::string as_text(const Result& result, const ReportOptions& options) {
     page.blank_line().diagnostic("warning", Ink::Yellow, warning);
   for (const Diagnostic& error : result.errors) page.blank_line().diagnostic("error", Ink::Red, error);
   if (!result.checks.empty() || result.errors.empty()) write_total(page, result, options.fail_on);
-  return page.take();
+  return (result.log.empty() ? "" : result.log + "\n") + page.take();
 }
 
 std::string as_text(const Diagnostic& error, const ReportOptions& options) {

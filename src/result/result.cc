@@ -10,6 +10,12 @@ std::string_view to_string(Verdict verdict) {
   return kNames[static_cast<std::size_t>(verdict)];
 }
 
+std::array<std::string, 2> broken_rule_lines(const Place& check, const Spot& event) {
+  return {location(check.file, check.line) + ": rule broken.",
+          location(event.file, event.line) + ": at this point" +
+              (event.by_ordinal ? " (" + ordinal(event) + ")." : ".")};
+}
+
 std::size_t Result::count(Verdict verdict) const {
   return static_cast<std::size_t>(std::ranges::count(checks, verdict, &Check::verdict));
 }

@@ -3,6 +3,7 @@
 // A result is self-contained: it quotes the lines that it speaks of, so a report opens no file.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -33,7 +34,12 @@ struct Finding : Spot {
   Place spec;
   std::vector<Evidence> evidence;
   std::string help;
+  bool breaks_rule = false;          // a temporal one
+  std::vector<std::string> details;  // such as the lines of a diff
 };
+
+// How HWUT reports a failure.
+std::array<std::string, 2> broken_rule_lines(const Place& check, const Spot& event);
 
 struct Annotation {
   std::string key;
@@ -99,6 +105,7 @@ struct Subject {
   std::uint64_t events = 0;
   std::uint64_t unparsed = 0;
   Gaps gaps;
+  std::string title;  // a directory of tests has this, and no order
 };
 
 struct Result {
@@ -106,6 +113,7 @@ struct Result {
   std::vector<Check> checks;
   std::vector<Diagnostic> warnings;
   std::vector<Diagnostic> errors;
+  std::string log;  // of temporal rules, if it was asked for. It is fit to print
 
   std::size_t count(Verdict verdict) const;
   std::size_t warning_count() const;

@@ -47,9 +47,16 @@ struct BehaviorSummary {
   std::vector<CaseCoverage> cases;
 };
 
+struct RuleSummary {
+  std::string name;
+  std::string file;
+  std::uint64_t line = 0;
+};
+
 struct SpecSummary {
   std::string file;
   std::vector<BehaviorSummary> behaviors;
+  std::optional<std::vector<RuleSummary>> rules;  // for a file of temporal rules
   std::vector<Diagnostic> warnings;
 };
 

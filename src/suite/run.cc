@@ -6,25 +6,13 @@
 
 #include "behavior/links.h"
 #include "behavior/query.h"
-#include "io/text_file.h"
+#include "suite/collector.h"
+#include "suite/specs.h"
 #include "syntax/lower.h"
 #include "trace/summarize.h"
 
 namespace abide {
 namespace {
-
-bool is_spec(const std::string& file) { return lower(file).ends_with(".speqtr"); }
-
-template <class T>
-void append(std::vector<T>& to, std::vector<T> more) {
-  std::ranges::move(more, std::back_inserter(to));
-}
-
-JudgingOptions judging(const Job& job) {
-  JudgingOptions options = job.judging;
-  options.sweeps_apart = thread_count(job.trace) > 1;
-  return options;
-}
 
 // The files of each trace.
 std::vector<std::vector<std::string>> group_traces(const std::vector<std::string>& files, bool merge) {
@@ -34,86 +22,6 @@ std::vector<std::vector<std::string>> group_traces(const std::vector<std::string
   traces.reserve(files.size());
   for (const std::string& file : files) traces.push_back({file});
   return traces;
-}
-
-// Opens a sink for each region, and collects what they yield in the order in which they were opened.
-template <class Yield>
-class Collector final : public Consumer {
- public:
-  using Open = std::function<std::unique_ptr<Sink>(const Region&, Yield&)>;
-  explicit Collector(Open open) : open_(std::move(open)) {}
-
-  Sink& open(const Region& region) override {
-    return *sinks_.emplace_back(open_(region, yields_.emplace_back()));
-  }
-  void restart() override {
-    sinks_.clear();
-    yields_.clear();
-  }
-  std::deque<Yield>& yields() { return yields_; }
-
- private:
-  Open open_;
-  std::deque<Yield> yields_;
-  std::vector<std::unique_ptr<Sink>> sinks_;
-};
-
-// A name that one segment lacks is no typo if another has it.
-void keep_common_warnings(std::deque<std::vector<Check>>& segments) {
-  for (std::size_t behavior = 0; behavior < segments[0].size(); ++behavior) {
-    std::vector<Diagnostic> common = segments[0][behavior].warnings;
-    for (std::vector<Check>& checks : segments) {
-      std::vector<Diagnostic>& own = checks[behavior].warnings;
-      const auto is_unmatched = [](const Diagnostic& warning) {
-        return warning.message.starts_with("no event ");
-      };
-      std::erase_if(common, [&](const Diagnostic& warning) {
-        return !is_unmatched(warning) ||
-               std::ranges::find(own, warning.message, &Diagnostic::message) == own.end();
-      });
-      std::erase_if(own, is_unmatched);
-    }
-    std::vector<Diagnostic>& first = segments[0][behavior].warnings;
-    first.insert(first.begin(), common.begin(), common.end());
-  }
-}
-
-// A finding is then found as its trigger is.
-void quote_findings(Trace& trace, std::deque<std::vector<Check>>& segments) {
-  std::vector<Finding*> findings;
-  for (std::vector<Check>& checks : segments) {
-    for (Check& check : checks) {
-      for (Finding& finding : check.findings) findings.push_back(&finding);
-    }
-  }
-  std::vector<Evidence*> failed;
-  std::vector<Evidence*> pending;
-  for (Finding* finding : findings) {
-    for (Evidence& item : finding->evidence)
-      (finding->verdict == Verdict::Fail ? failed : pending).push_back(&item);
-  }
-  trace.quote(failed, pending);
-  for (Finding* finding : findings) {
-    for (const Evidence& item : finding->evidence) {
-      if (item.event == finding->event && item.file == finding->file) static_cast<Spot&>(*finding) = item;
-    }
-  }
-}
-
-void check_trace(const Behaviors& behaviors, const Needs& needs, const std::vector<std::string>& files,
-                 const Job& job, Result& result) {
-  Trace trace(files, job.trace);
-  const TraceFacts& facts = trace.facts();
-  Collector<std::vector<Check>> collector([&](const Region& region, std::vector<Check>& checks) {
-    return behaviors.judge(region, facts, judging(job),
-                           [&checks](std::vector<Check> done) { checks = std::move(done); });
-  });
-  trace.play(needs, collector, job.progress);
-  keep_common_warnings(collector.yields());
-  quote_findings(trace, collector.yields());
-  for (std::vector<Check>& checks : collector.yields()) append(result.checks, std::move(checks));
-  result.subjects.push_back(trace.subject());
-  append(result.warnings, trace.warnings());
 }
 
 template <class Action>
@@ -127,28 +35,34 @@ void recording_errors(Result& result, Action action) {
 
 }  // namespace
 
+JudgingOptions Job::judging_options() const {
+  JudgingOptions options = judging;
+  options.sweeps_apart = thread_count(trace) > 1;
+  return options;
+}
+
 Result check(const Job& job) {
   Result result;
-  Behaviors behaviors;
+  Specs specs;
   std::vector<std::string> traces;
   for (const std::string& file : job.files) {
     if (is_spec(file)) {
-      recording_errors(result, [&] { append(result.warnings, behaviors.add(read_source(file)).warnings); });
+      recording_errors(result, [&] { append(result.warnings, specs.add(file).warnings); });
     } else {
       traces.push_back(file);
     }
   }
   if (traces.size() == job.files.size()) {
-    result.errors.push_back(
-        {"there is no spec among the files", {}, "a spec ends in .speqtr: abide check api.speqtr run.jsonl"});
+    result.errors.push_back({"there is no spec among the files",
+                             {},
+                             "a spec ends in .speqtr or .tlr: abide check api.speqtr run.jsonl"});
   } else if (traces.empty() && result.errors.empty()) {
     result.errors.push_back({"there is no trace among the files", {}, "name one, or `-` for standard input"});
   }
-  Needs needs = behaviors.needs();
-  recording_errors(result, [&] { add_links(job.trace.links, needs); });
+  recording_errors(result, [&] { specs.add_links(job.trace); });
   if (!result.errors.empty()) return result;
   for (const auto& files : group_traces(traces, job.merge)) {
-    recording_errors(result, [&] { check_trace(behaviors, needs, files, job, result); });
+    recording_errors(result, [&] { specs.judge(files, job, result); });
   }
   return result;
 }
@@ -163,7 +77,7 @@ QueryResult query(const std::string& pattern, const Job& job) {
     Trace trace(files, job.trace);
     const TraceFacts& facts = trace.facts();
     Collector<Yield> collector([&](const Region& region, Yield& yield) {
-      return compiled.answer(region, facts, judging(job),
+      return compiled.answer(region, facts, job.judging_options(),
                              [&yield](QueryAnswer answer, std::vector<Diagnostic> warnings) {
                                yield = {std::move(answer), std::move(warnings)};
                              });
@@ -189,7 +103,7 @@ QueryResult query(const std::string& pattern, const Job& job) {
 }
 
 std::variant<SpecSummary, TraceSummary> inspect(const std::string& file, const TraceOptions& options) {
-  if (is_spec(file)) return Behaviors().add(read_source(file));
+  if (is_spec(file)) return Specs().add(file);
   TraceSummary summary = summarize_trace(file, options);
   for (NameSummary& name : summary.names) {
     for (AttributeSummary& attribute : name.attributes) attribute.key = syntax::spell_key(attribute.key);

@@ -14,7 +14,10 @@ struct Job {
   TraceOptions trace;
   bool merge = false;
   JudgingOptions judging;
+  bool log = false;
   ProgressListener progress;
+
+  JudgingOptions judging_options() const;
 };
 
 // Specs are told from traces by their extension. A file that cannot be read is an error in the result, and

@@ -1,4 +1,4 @@
-// Reading SpeQTr's words, numbers and strings on demand.
+// Reading the words, numbers and strings of a spec on demand.
 //
 // There is no token list, because `*`, `/` and `.` are both operators and parts of names, and only the
 // parser knows which may come next.
@@ -33,6 +33,7 @@ class Scanner {
   std::string_view gap() const { return text_.substr(mark_.last_end, mark_.at - mark_.last_end); }
   bool done() const { return mark_.at == text_.size(); }
 
+  std::string_view rest() const { return text_.substr(mark_.at); }
   bool at(std::string_view symbol) const { return rest().starts_with(symbol); }
   bool take(std::string_view symbol);
   // Keywords ignore case, and an event may be named like one.
@@ -61,7 +62,6 @@ class Scanner {
   [[noreturn]] void expected(std::string_view what, std::string help = {}) const;
 
  private:
-  std::string_view rest() const { return text_.substr(mark_.at); }
   std::size_t skip_gap(std::size_t at) const;
   std::size_t string_length() const;
   void advance(std::size_t length);

@@ -40,6 +40,7 @@ struct Batch {
   std::uint64_t lines = 0;
   std::uint64_t inner_events = 0;   // that are no record of their own
   std::uint64_t events_before = 0;  // known only when it is read again
+  Time reached = Time::min();
   Remarks remarks;
   std::uint64_t named_keys_seen = 0;  // a bit for each of the layout's
   std::optional<Diagnostic> malformed;

@@ -88,6 +88,7 @@ void EventBuilder::start(Batch& batch) {
   batch.arena.clear();
   batch.lines = batch.inner_events = batch.named_keys_seen = 0;
   batch.remarks.clear();
+  batch.reached = Time::min();
   batch.malformed.reset();
   first_cell_ = next_cell_ = end_cell_ = nullptr;
 }

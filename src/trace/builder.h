@@ -94,7 +94,7 @@ class EventBuilder {
   }
   // An object or an array is readable as its JSON text, but is never a time or a name.
   void add_structure(const Key& key, std::string_view text) {
-    if (key.field) keep(*key.field, Value::text(text));
+    if (key.field) keep(*key.field, Value::structure(text));
   }
   // A record is not `terminated` if the file ends before its line does.
   [[gnu::always_inline]] void end(std::string_view record, bool terminated = true) {
@@ -106,6 +106,8 @@ class EventBuilder {
   void end_as(Time time, std::string_view name, std::string_view timeline, std::string_view record = {},
               bool terminated = true);
   void end_unparsed(std::string_view record);
+  // The recording went on until then, though no event says so.
+  void reach(Time time) { batch_->reached = time; }
   // The latest event is a further one of the record before it.
   void count_inner() { ++batch_->inner_events; }
   std::uint64_t line() const { return line_; }

@@ -64,6 +64,12 @@ Clock::Clock(const TraceOptions& options, std::span<const std::string> stamps, T
   if (largest_tick) unit_ = tick_length(*largest_tick);
 }
 
+Clock Clock::of_ticks(Duration tick) {
+  Clock clock({.time_unit = tick}, {}, Time());
+  clock.kind_ = Kind::Ticks;
+  return clock;
+}
+
 std::string Clock::describe() const {
   if (kind_ == Kind::Ticks) return "numbers of an unknown unit; give --time-unit to use durations";
   return kind_ == Kind::Uptime ? "time since a start" : "calendar time";

@@ -25,7 +25,12 @@ class Clock {
   // `stamps` are the first ones of the trace.
   Clock(const TraceOptions& options, std::span<const std::string> stamps, Time written);
 
+  // For stamps without a unit, of which one is held as `tick`.
+  static Clock of_ticks(Duration tick);
+
   Kind kind() const { return kind_; }
+  // What a stamp of 1 is held as, if its unit is unknown, and else a second.
+  Duration tick() const { return kind_ == Kind::Ticks ? *unit_ : std::chrono::seconds(1); }
   std::string describe() const;
   // An optional would be returned through memory, which shows in the time for each event.
   static constexpr Time kUnreadable = Time::min();

@@ -192,7 +192,7 @@ Layout choose_layout(const TraceOptions& options, const Sample& sample, const Tr
   layout.time_is_named = !options.time.empty();
   if (layout.time_is_named && traits.has_spans)
     throw Error("spans have their own times, so --time does not apply");
-  const bool has_own_time = sample.own_time || traits.has_spans;
+  const bool has_own_time = sample.own_time || traits.has_spans || traits.tick;
   if (options.time.empty() && !has_own_time) choose_time(layout, logger, sample);
   if (!traits.own_roles) {
     layout.name = choose_name(logger, sample);
@@ -209,7 +209,7 @@ Layout choose_layout(const TraceOptions& options, const Sample& sample, const Tr
   if (!options.segment_by.empty()) layout.named_keys.push_back({options.segment_by, "--segment-by"});
   layout.segment_at = options.segment_at;
   if (layout.time.empty()) {
-    layout.clock = own_clock(options, sample, written);
+    layout.clock = traits.tick ? Clock::of_ticks(*traits.tick) : own_clock(options, sample, written);
     return layout;
   }
   TraceOptions timing = options;

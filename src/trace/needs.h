@@ -21,6 +21,7 @@ struct Needs {
   Fields fields;
   std::optional<Place> times;  // the first place that needs timestamps
   std::optional<Place> unit;   // the first that compares them with a duration
+  bool causes = true;  // otherwise spans and vector clocks are ordered by time, unless an option says so
   // It is given a function that plays the events, not yet ordered, to a sink.
   std::function<Linked(const std::function<void(Sink&)>&, const TraceFacts&)> link;
 };

@@ -11,6 +11,7 @@ void Reading::count(Batch& batch) {
     event.id = static_cast<EventId>(++events);
   }
   lines += batch.lines;
+  reached = std::max(reached, batch.reached);
   records += batch.events.size() - batch.inner_events;
   named_keys_seen |= batch.named_keys_seen;
   for (const auto& [remark, times] : batch.remarks) remarks[remark] += times;

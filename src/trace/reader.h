@@ -21,6 +21,7 @@ struct Reading {
   std::uint64_t events = 0;
   std::uint64_t records = 0;
   std::uint64_t named_keys_seen = 0;
+  Time reached = Time::min();
   Remarks remarks;
   std::vector<Diagnostic> warnings;
 

@@ -49,6 +49,7 @@ class Sequencer {
 
   void start_file(std::uint16_t file, std::string name);
   void push(std::span<Event> events);
+  void reach(Time time) { settings_.end = std::max(time, settings_.end.value_or(time)); }
   void finish();
   const Totals& totals() const { return totals_; }
 

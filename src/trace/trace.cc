@@ -45,7 +45,13 @@ Trace::Trace(std::span<const std::string> paths, TraceOptions options) : options
     if (std::ranges::find(formats, file.traits().name) == formats.end())
       formats.push_back(file.traits().name);
     order_ = std::max(order_, order_of(file.traits(), options_));
+    for (const auto* keys : {&file.layout().time, &file.layout().name}) {
+      const auto taken = std::ranges::find_first_of(*keys, file.keys());
+      if (taken != keys->end()) facts_.role_keys.push_back(*taken);
+    }
   }
+  facts_.tick = files_[0]->layout().clock->tick();
+  facts_.is_hwut = formats == std::vector<std::string>{"hwut"};
   if (!options_.dbc_files.empty() && std::ranges::count(formats, "candump") == 0)
     throw Error(fmt::format("--dbc decodes the frames of candump, and this is {}", formats[0]),
                 {facts_.files[0]});
@@ -63,7 +69,8 @@ void Trace::require_unit(const Needs& needs) const {
   for (const auto& file : files_) {
     if (clock_kind(file) == Clock::Kind::Ticks && (needs.unit || merges_by_time)) {
       throw Error(
-          fmt::format("the times in `{}` are plain numbers, and {}", file->layout().time[0],
+          fmt::format("the times{} are plain numbers, and {}",
+                      file->layout().time.empty() ? "" : " in `" + file->layout().time[0] + "`",
                       needs.unit ? where(*needs.unit) + " uses a duration" : "files are merged by time"),
           {file->name()}, "give their unit with --time-unit s, ms, us or ns");
     }
@@ -88,6 +95,7 @@ std::optional<Time> Trace::end_time() const {
 }
 
 void Trace::play(const Needs& needs, Consumer& consumer, const ProgressListener& listener) {
+  if (!needs.causes && !options_.order && options_.links.empty()) order_ = Order::Time;
   require_unit(needs);
   warnings_.clear();
   if (order_ == Order::Causal || std::ranges::any_of(files_, has_spans)) {
@@ -168,6 +176,7 @@ void Trace::read(const Needs& needs, Projection& projection, Sequencer& sequence
       sequencer.push(events);
       if (listener) listener({file.name(), totals.events, file.reader().fraction()});
     });
+    sequencer.reach(file.reading().reached);
     const std::uint64_t events = totals.events - before.events;
     if (events > 0 && totals.unparsed - before.unparsed == events)
       throw Error("the pattern matches no line", {file.name()},

@@ -19,11 +19,15 @@ struct OwnRoles {
   std::string timeline;
 };
 
+// The key under which an event of HWUT has the text of all its arguments.
+inline constexpr std::string_view kHwutArguments = "(arguments)";
+
 struct Traits {
   std::string name;
   bool by_logger = false;             // its keys may be those of a known logger
   std::optional<OwnRoles> own_roles;  // otherwise keys are chosen for them
   std::optional<Duration> time_unit;  // of stamps that are numbers
+  std::optional<Duration> tick;       // if its own times have no unit, what one of them is held as
   bool unordered = false;             // its writers do not sort, so a step back is no reboot
   bool has_spans = false;
   bool has_clocks = false;

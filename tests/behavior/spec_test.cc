@@ -12,7 +12,8 @@ using ::testing::StartsWith;
 // "the text under the carets | message | help".
 std::string refusal(const std::string& blocks) {
   try {
-    Behaviors().add(Source("spec", "behavior 'b'\n" + blocks + "\nend"));
+    Needs needs;
+    Behaviors(needs).add(Source("spec", "behavior 'b'\n" + blocks + "\nend"));
   } catch (const Error& error) {
     const auto& [message, place, help] = error.diagnostic();
     return place.text.substr(place.column - 1, place.width) + " | " + message + " | " + help;
@@ -63,7 +64,8 @@ TEST(Spec, LimitsAreRefusals) {
 }
 
 TEST(Spec, AnnotationsBelongToTheFileABehaviorOrACase) {
-  const SpecSummary spec = Behaviors().add(Source("spec", R"(# @product = "kettle"
+  Needs needs;
+  const SpecSummary spec = Behaviors(needs).add(Source("spec", R"(# @product = "kettle"
 
 # @id = 4
 BEHAVIOUR "one"

@@ -71,7 +71,9 @@ TEST(Manual, ItsSpecsCompile) {
   for (const char* page : {"README.md", "docs/speqtr.md"}) {
     const std::vector<std::string> specs = code_blocks(page, "speqtr");
     EXPECT_FALSE(specs.empty());
-    for (const std::string& spec : specs) EXPECT_FALSE(Behaviors().add(Source(page, spec)).behaviors.empty());
+    Needs needs;
+    for (const std::string& spec : specs)
+      EXPECT_FALSE(Behaviors(needs).add(Source(page, spec)).behaviors.empty());
   }
 }
 

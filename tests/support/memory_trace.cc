@@ -104,7 +104,8 @@ void MemoryTrace::play(const Fields& fields, Sink& sink) const {
 }
 
 Check judge(const std::string& spec, const MemoryTrace& trace, bool eager, std::size_t max_findings) {
-  Behaviors behaviors;
+  Needs needs;
+  Behaviors behaviors(needs);
   behaviors.add(Source("spec", spec));
   const TraceFacts facts{"trace", {"trace"}};
   Check check;
@@ -112,7 +113,7 @@ Check judge(const std::string& spec, const MemoryTrace& trace, bool eager, std::
   const auto sink =
       behaviors.judge(region_of(trace, causality), facts, {.max_findings = max_findings, .eager = eager},
                       [&](std::vector<Check> checks) { check = checks.at(0); });
-  trace.play(behaviors.needs().fields, *sink);
+  trace.play(needs.fields, *sink);
   return check;
 }
 

@@ -231,22 +231,23 @@ void Recording::link(Time end, Order order) {
   arrange(std::move(sketch));
 }
 
-// Events of one instant stay in the order of their causes, since that in a file of spans means nothing.
+// With spans, events of one instant stay in the order of their causes, since that in the file means nothing.
 std::vector<NodeId> Recording::sorted(Order order) const {
-  std::vector<std::pair<std::int64_t, NodeId>> keyed;
+  std::vector<std::tuple<Time, std::uint64_t, NodeId>> keyed;
+  const bool has_spans = events_.size() > events_.alone();
   Time time = Time::min();
-  for (NodeId place = 0; place < linear_.nodes.size(); ++place) {
-    if (!events_.is_event(linear_.nodes[place])) continue;
-    const Event event = events_.outline(linear_.nodes[place]);
-    if (event.timed()) time = event.time;
-    const auto in_files =
-        static_cast<std::int64_t>((std::uint64_t{event.file} << 47) + static_cast<std::uint64_t>(event.id));
-    keyed.emplace_back(order == Order::Time ? time.time_since_epoch().count() : in_files, place);
+  for (const NodeId node : linear_.nodes) {
+    if (!events_.is_event(node)) continue;
+    const Event event = events_.outline(node);
+    if (event.timed() || !has_spans) time = event.time;
+    const std::uint64_t in_files = (std::uint64_t{event.file} << 48) + static_cast<std::uint64_t>(event.id);
+    keyed.emplace_back(order == Order::Time ? time : Time(),
+                       order == Order::Time && has_spans ? keyed.size() : in_files, node);
   }
   std::ranges::sort(keyed);
   std::vector<NodeId> nodes;
   nodes.reserve(keyed.size());
-  for (const auto& [key, place] : keyed) nodes.push_back(linear_.nodes[place]);
+  for (const auto& [when, tie, node] : keyed) nodes.push_back(node);
   return nodes;
 }
 

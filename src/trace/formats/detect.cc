@@ -31,6 +31,7 @@ class Detector {
     }
     if (name == "csv" || name == "tsv") return csv_format(table(name == "tsv"), file_);
     if (name == "json") return json_format(head_);
+    if (name == "hwut") return hwut_format(lines_, options_);
     if (name == "otlp") return otlp_json_format();
     if (name == "jaeger") return jaeger_format();
     if (name == "zipkin") return zipkin_format(head_);
@@ -44,7 +45,11 @@ class Detector {
   }
 
   std::string guess() const {
+    if (has_extension(".evt")) return "hwut";
     if (lines_.empty()) return "jsonl";
+    // An entry may take several lines, and a table may end its rows in a semicolon.
+    const std::size_t entries = count(starts_like_hwut);
+    if (4 * entries >= lines_.size() && !has_extension(".csv")) return "hwut";
     const std::string_view first = lines_[0];
     // A tracer's file with a comment above it is malformed, and must not pass for a log.
     const std::size_t start = head_.starts_with('#') ? std::min(head_.find(first), head_.size()) : 0;
@@ -122,7 +127,8 @@ class Detector {
 std::vector<std::string> trace_format_names() {
   std::vector<std::string> names{"jsonl", "json", "csv", "tsv", "logfmt", "text"};
   for (const LinePattern& ready : ready_patterns()) names.emplace_back(ready.name);
-  names.insert(names.end(), {"shiviz", "otlp", "jaeger", "zipkin", "chrome", "ctf", "mcap", "candump"});
+  names.insert(names.end(),
+               {"hwut", "shiviz", "otlp", "jaeger", "zipkin", "chrome", "ctf", "mcap", "candump"});
   return names;
 }
 

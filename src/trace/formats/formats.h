@@ -22,6 +22,10 @@ std::unique_ptr<Format> logfmt_format();
 std::unique_ptr<Format> compose_format(std::string name);
 std::unique_ptr<Format> csv_format(CsvLayout layout, const std::string& file);
 
+// `lines` are the first that are not blank.
+std::unique_ptr<Format> hwut_format(std::span<const std::string_view> lines, const TraceOptions& options);
+bool starts_like_hwut(std::string_view line);
+
 std::unique_ptr<Format> otlp_json_format();
 // Null if the head is not of this format.
 std::unique_ptr<Format> otlp_protobuf_format(std::string_view head);
