@@ -24,6 +24,15 @@ using Kind = Datum::Kind;
 
 bool fits_word(Int128 number) { return static_cast<std::int64_t>(number) == number; }
 
+// Nearly always one operand is a time and the other a whole number.
+[[gnu::always_inline]] inline std::optional<Int128> billionths_of(const Datum& number) {
+  if (number.is(Kind::Exact)) return number.billionths();
+  const double real = number.real();
+  if (std::abs(real) < 9e9 && static_cast<double>(static_cast<std::int64_t>(real)) == real)
+    return static_cast<std::int64_t>(real) * kBillion;
+  return in_billionths(number);
+}
+
 // It has the sign of the divisor.
 template <class Number>
 Number modulo(Number rest, Number divisor) {
@@ -31,7 +40,7 @@ Number modulo(Number rest, Number divisor) {
 }
 
 // Nothing where the result is not whole, or too large.
-std::optional<Int128> exactly(Operator op, Int128 a, Int128 b) {
+[[gnu::always_inline]] inline std::optional<Int128> exactly(Operator op, Int128 a, Int128 b) {
   Int128 product = 0;
   switch (op) {
     case Operator::Add: return a + b;
@@ -67,8 +76,8 @@ Datum on_numbers(Operator op, const Datum& a, const Datum& b) {
     if (const auto result = exactly(op, a.count(), b.count()); result && fits_word(*result))
       return Datum::count(static_cast<std::int64_t>(*result));
   } else if (a.is(Kind::Exact) || b.is(Kind::Exact)) {
-    const auto x = in_billionths(a);
-    const auto y = in_billionths(b);
+    const auto x = billionths_of(a);
+    const auto y = billionths_of(b);
     const auto result = x && y ? exactly(op, *x, *y) : std::nullopt;
     if (result && op != Operator::Multiply) return Datum::exact(*result);
     if (result && *result % kBillion == 0) return Datum::exact(*result / kBillion);
@@ -133,8 +142,8 @@ auto with_other_form(const Datum& a, const Datum& b, const Retry& retry)
 
 std::partial_ordering order_numbers(const Datum& a, const Datum& b) {
   if (a.is(Kind::Exact) || b.is(Kind::Exact)) {
-    const auto x = in_billionths(a);
-    const auto y = in_billionths(b);
+    const auto x = billionths_of(a);
+    const auto y = billionths_of(b);
     if (x && y) return *x <=> *y;
   }
   return a.real() <=> b.real();

@@ -93,6 +93,7 @@ class Datum {
   }
 
   [[gnu::always_inline]] bool truth() const {
+    if (kind_ == Kind::Real) return real() != 0;
     return kind_ <= Kind::Count ? kind_ != Kind::Void && low_ != 0 : other_truth();
   }
   std::int64_t count() const { return static_cast<std::int64_t>(low_); }

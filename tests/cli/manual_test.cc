@@ -67,6 +67,14 @@ TEST(Examples, RobotBrakesLate) {
   EXPECT_THAT(ran.output, HasSubstr("3 checks: 2 passed, 1 failed\n"));
 }
 
+TEST(Examples, APersonWorksOvertime) {
+  const Workspace files;
+  files.run("mkdir examples; cp -r '" ABIDE_ROOT "/examples/hwut' examples");
+  const std::vector<std::string> commands = code_blocks("examples/hwut/README.md", "sh");
+  EXPECT_THAT(files.run(commands.at(0).substr(6)).output, HasSubstr("3 checks: 2 passed, 1 failed\n"));
+  EXPECT_THAT(files.run(commands.at(1).substr(6)).output, HasSubstr("6 checks: 4 passed, 2 failed\n"));
+}
+
 TEST(Manual, ItsSpecsCompile) {
   for (const char* page : {"README.md", "docs/speqtr.md"}) {
     const std::vector<std::string> specs = code_blocks(page, "speqtr");

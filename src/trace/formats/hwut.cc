@@ -40,7 +40,8 @@ class HwutParser final : public RecordParser {
   std::uint64_t parse(const Chunk& chunk) override {
     // A power cut leaves zeros.
     const std::string_view text = chunk.text().substr(0, chunk.text().find_last_not_of('\0') + 1);
-    counted_ = text.begin();
+    end_ = text.end();
+    next_break_ = find_break(text.begin());
     line_ = 1;
     hwut::Cursor in(text, builder_.arena());
     try {
@@ -59,8 +60,11 @@ class HwutParser final : public RecordParser {
   }
 
  private:
+  const char* find_break(const char* from) const {
+    return from + std::min<std::size_t>(std::string_view(from, end_).find('\n'), end_ - from);
+  }
   std::uint64_t line_at(const char* at) {
-    for (; counted_ < at; ++counted_) line_ += *counted_ == '\n' ? 1 : 0;
+    for (; next_break_ < at; ++line_) next_break_ = find_break(next_break_ + 1);
     return line_;
   }
 
@@ -151,7 +155,8 @@ class HwutParser final : public RecordParser {
   bool has_events_ = false;
   const Key* all_;
   KeyTree places_{builder_};
-  const char* counted_ = nullptr;
+  const char* end_ = nullptr;
+  const char* next_break_ = nullptr;
   std::uint64_t line_ = 1;
 };
 

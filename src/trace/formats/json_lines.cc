@@ -1,5 +1,6 @@
 #include "base/byte_mask.h"
 #include "trace/formats/formats.h"
+#include "trace/formats/json_flat.h"
 #include "trace/formats/json_walker.h"
 #include "trace/formats/lines.h"
 
@@ -8,15 +9,16 @@ namespace {
 
 class JsonLinesParser final : public RecordParser {
  public:
-  explicit JsonLinesParser(EventBuilder& builder) : builder_(builder), walker_(builder) {}
+  explicit JsonLinesParser(EventBuilder& builder) : builder_(builder), flat_(builder), walker_(builder) {}
 
-  // The whole chunk is indexed at once. From its first fault on, each line is, which tells what is wrong.
+  // What the shortcut leaves is indexed at once. From its first fault on, each line is, which tells what is
+  // wrong.
   std::uint64_t parse(const Chunk& chunk) override {
-    const std::string_view text = chunk.text();
+    std::uint64_t passed = 0;
+    const std::string_view text(flat_.read(chunk, passed), chunk.text().end());
     const bool indexed = walker_.load(text);
     ByteFinder breaks(text.begin(), text.end(), '\n', '\n');
     const char* line = text.begin();
-    std::uint64_t passed = 0;
     for (; indexed && line != text.end(); ++passed) {
       const char* end = breaks.next();
       if (end == text.end()) break;
@@ -47,6 +49,7 @@ class JsonLinesParser final : public RecordParser {
   }
 
   EventBuilder& builder_;
+  FlatJson flat_;
   JsonWalker walker_;
 };
 

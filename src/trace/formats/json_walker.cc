@@ -138,14 +138,10 @@ void JsonWalker::word(std::string_view text, const Key* key) {
   if (*begin == '{' || *begin == '[') return container(token, key, prefix, name, depth);
   if (begin == end_) fail("a value", token);
   const char* end = text_ + token[1];
-  // Signals flip at random, so telling `true` from `false` takes no branch.
-  if (*begin > '9' && static_cast<std::size_t>(end - begin) - 4 <= 1) {
-    const auto word = [](const char* at) { return load_word<std::uint32_t>(at); };
-    const bool truth = end - begin == 4;
-    if (word(end - 4) == word(&"alsetrue"[truth ? 4 : 0]) && *begin == "ft"[truth ? 1 : 0]) {
-      if (key != nullptr) builder_.add(*key, Value::boolean(truth));
-      return token + 1;
-    }
+  if (const auto size = static_cast<std::size_t>(end - begin);
+      *begin > '9' && size >= 4 && boolean_length(begin) == size) {
+    if (key != nullptr) builder_.add(*key, Value::boolean(size == 4));
+    return token + 1;
   }
   if (*begin != '0' && all_digits({begin, end})) {
     if (key != nullptr) builder_.add(*key, {begin, end}, EventBuilder::Token::Number);

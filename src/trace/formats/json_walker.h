@@ -33,6 +33,13 @@ class JsonWalker {
   };
   using Token = const std::uint32_t*;
 
+  // Of `true` or `false` there, or 0. Signals flip at random, so telling the two apart takes no branch.
+  [[gnu::always_inline]] static std::size_t boolean_length(const char* at) {
+    const auto word = [](const char* text) { return load_word<std::uint32_t>(text); };
+    const std::size_t skip = *at == 'f' ? 1 : 0;
+    return word(at + skip) == word(&"truealse"[4 * skip]) ? 4 + skip : 0;
+  }
+
   void start(std::string_view text);
   // For a value or an object that is part of something else.
   Token pass(Token token, const Key* key, std::string_view name);
