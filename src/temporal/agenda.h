@@ -25,7 +25,8 @@ class Agenda {
     for (const Index item : items) add(item);
   }
   void remove(Index item) {
-    if ((words_[item / 64] &= ~bit(item)) == 0) summary_[item / 4096] &= ~bit(item / 64);
+    words_[item / 64] &= ~bit(item);
+    if (words_[item / 64] == 0) summary_[item / 4096] &= ~bit(item / 64);
   }
   // The first from there on, or kNone. `from` is at most the number of items.
   [[gnu::always_inline]] Index next(Index from) const {

@@ -23,6 +23,19 @@ void Interpreter::count_step(const Site& site) {
                    site};
 }
 
+// Most operations have a constant on their right, and many have the time on their left.
+template <class Result>
+[[gnu::always_inline]] inline Result Interpreter::on_operands(const Term& term,
+                                                              Result (&apply)(Operator, const Datum&,
+                                                                              const Datum&)) {
+  const Term& second = term.operands[1];
+  const Datum left = term.operands[0].kind == Term::Kind::Time ? now() : evaluate(term.operands[0]);
+  return at_site(term.site, [&] {
+    return second.kind == Term::Kind::Constant ? apply(term.op, left, second.constant)
+                                               : apply(term.op, left, evaluate(second));
+  });
+}
+
 bool Interpreter::test(const Term& term) {
   using enum Term::Kind;
   switch (term.kind) {
@@ -35,10 +48,7 @@ bool Interpreter::test(const Term& term) {
       }
       return term.kind == And;
     case Relation: {
-      const Datum left = evaluate(term.operands[0]);
-      Datum room;
-      const Datum& right = operand(term.operands[1], room);
-      return at_site(term.site, [&] { return relate(term.op, left, right); });
+      return on_operands(term, relate);
     }
     case Transition: {
       const Machine& machine = world_.machines[program_.symbols[term.index].machine];
@@ -55,16 +65,13 @@ Datum Interpreter::evaluate(const Term& term) {
   switch (term.kind) {
     case Constant: return term.constant;
     case Variable: return world_.variables[term.index];
-    case Time: unsettled = true; return world_.amount(world_.now.time_since_epoch());
+    case Time: return now();
     case Argument:
       return world_.slots[term.other].is(Datum::Kind::Void) && !term.operands.empty()
                  ? evaluate(term.operands[0])
                  : world_.slots[term.other];
     case Arithmetic: {
-      const Datum left = evaluate(term.operands[0]);
-      Datum room;
-      const Datum& right = operand(term.operands[1], room);
-      return at_site(term.site, [&] { return calculate(term.op, left, right); });
+      return on_operands(term, calculate);
     }
     default: return at_site(term.site, [&] { return evaluate_other(term); });
   }

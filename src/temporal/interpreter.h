@@ -66,8 +66,11 @@ class Interpreter {
   Datum evaluate_other(const Term& term);
   Datum of_symbol(const Term& term);
   Datum of_container(const Term& term);
-  [[gnu::always_inline]] const Datum& operand(const Term& term, Datum& room) {
-    return term.kind == Term::Kind::Constant ? term.constant : room = evaluate(term);
+  template <class Result>
+  Result on_operands(const Term& term, Result (&apply)(Operator, const Datum&, const Datum&));
+  Datum now() {
+    unsettled = true;
+    return world_.amount(world_.now.time_since_epoch());
   }
   bool past(Index index, bool advances);
   Datum call_builtin(const Term& term);

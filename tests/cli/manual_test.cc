@@ -6,6 +6,7 @@
 
 #include "support/memory_trace.h"
 #include "support/workspace.h"
+#include "temporal/temporal.h"
 
 namespace abide::testing {
 namespace {
@@ -73,6 +74,13 @@ TEST(Examples, APersonWorksOvertime) {
   const std::vector<std::string> commands = code_blocks("examples/hwut/README.md", "sh");
   EXPECT_THAT(files.run(commands.at(0).substr(6)).output, HasSubstr("3 checks: 2 passed, 1 failed\n"));
   EXPECT_THAT(files.run(commands.at(1).substr(6)).output, HasSubstr("6 checks: 4 passed, 2 failed\n"));
+}
+
+TEST(Manual, ItsRulesCompile) {
+  for (const char* page : {"README.md", "docs/temporal.md"}) {
+    Needs needs;
+    EXPECT_FALSE(TemporalRules(Source(page, code_blocks(page, "tlr").at(0)), needs).summary().rules->empty());
+  }
 }
 
 TEST(Manual, ItsSpecsCompile) {

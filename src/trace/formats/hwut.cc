@@ -14,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // The time of `"file":line:time:`, of which each part may be missing. `ended` says that nothing follows it.
-std::string_view take_origin(hwut::Cursor& in, bool& ended) {
+[[gnu::always_inline]] inline std::string_view take_origin(hwut::Cursor& in, bool& ended) {
   const bool has_file = !in.quoted().empty();
   if (has_file && !in.take(':')) in.expected("`:` and a line");
   std::string_view time;
@@ -124,7 +124,9 @@ class HwutParser final : public RecordParser {
       if (place > 0 && !in.take(',')) in.expected("`,` or `)`");
       const std::string_view name = in.argument_name();
       const Key* key = name.empty() ? nullptr : builder_.find(name);
-      const KeyTree* placed = name.empty() || !builder_.wants_every_key() ? places_.element(place) : nullptr;
+      const KeyTree* placed = (builder_.wants_every_key() ? name.empty() : place < places_.wanted_elements())
+                                  ? places_.element(place)
+                                  : nullptr;
       if (key == nullptr && placed == nullptr && !in.number().empty()) continue;
       const Value value = in.value();
       if (key != nullptr) add(name, value);

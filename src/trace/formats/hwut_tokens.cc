@@ -77,25 +77,16 @@ std::string_view string_value(std::string_view quoted, Arena& arena) {
   return arena.copy(plain);
 }
 
-std::string_view Cursor::number() {
+std::string_view Cursor::other_number() {
   const std::size_t sign = peek() == '-' || peek() == '+' ? 1 : 0;
   const std::size_t length = number_length({at_ + sign, end_});
   return advance(length > 0 ? sign + length : 0);
 }
 
-std::string_view Cursor::quoted() {
-  if (peek() != '"') return {};
+std::string_view Cursor::take_quoted() {
   const std::size_t length = string_length({at_, end_});
   if (length == 0) throw Fault{"a closing `\"`", at_};
   return advance(length);
-}
-
-std::string_view Cursor::argument_name() {
-  const char* const start = at_;
-  const std::string_view name = word();
-  if (!name.empty() && take('=')) return name;
-  at_ = start;
-  return {};
 }
 
 Value Cursor::scalar() {

@@ -39,7 +39,7 @@ class Cursor {
   std::string_view since(const char* begin) const { return {begin, last_end_}; }
   [[noreturn]] void expected(std::string_view what) const { throw Fault{what, at_}; }
 
-  bool take(char symbol) {
+  [[gnu::always_inline]] bool take(char symbol) {
     if (peek() != symbol) return false;
     advance(1);
     return true;
@@ -50,10 +50,21 @@ class Cursor {
     while (end != end_ && is_word_char(*end)) ++end;
     return is_digit(peek()) ? std::string_view() : advance(static_cast<std::size_t>(end - at_));
   }
-  std::string_view number();
-  std::string_view quoted();
+  [[gnu::always_inline]] std::string_view number() {
+    const char* end = leading_digits({at_, end_}).end();
+    if (end != at_ && end != end_ && *end == '.') end = leading_digits({end + 1, end_}).end();
+    const bool plain = end != at_ && (end == end_ || !is_letter(*end));
+    return plain ? advance(static_cast<std::size_t>(end - at_)) : other_number();
+  }
+  std::string_view quoted() { return peek() == '"' ? take_quoted() : std::string_view(); }
   // The name before an argument's `=`.
-  std::string_view argument_name();
+  [[gnu::always_inline]] std::string_view argument_name() {
+    const char* const start = at_;
+    const std::string_view name = word();
+    if (!name.empty() && take('=')) return name;
+    at_ = start;
+    return {};
+  }
 
   // A number, a string or a boolean.
   Value scalar();
@@ -75,10 +86,12 @@ class Cursor {
   bool reads_json = false;  // with its escapes and `null`
 
  private:
-  std::string_view advance(std::size_t length) {
+  std::string_view other_number();
+  std::string_view take_quoted();
+  [[gnu::always_inline]] std::string_view advance(std::size_t length) {
     const std::string_view taken(at_, length);
     last_end_ = at_ += length;
-    skip_gap();
+    if (at_ != end_ && *at_ <= '#') skip_gap();
     return taken;
   }
   void skip_gap() {

@@ -42,8 +42,9 @@ const char* past_spaces(const char* at) {
   } else {
     if (*end != (is_first ? '{' : ',')) return false;
     const char* const quote = past_spaces(end + 1);
-    if (*quote != '"' || *(end = end_of_plain(quote + 1)) != '"' || *past_spaces(end + 1) != ':')
-      return false;
+    if (*quote != '"') return false;
+    end = end_of_plain(quote + 1);
+    if (*end != '"' || *past_spaces(end + 1) != ':') return false;
     made.key = builder_.find({quote + 1, end});
     end = past_spaces(past_spaces(end + 1) + 1);
   }
@@ -90,7 +91,8 @@ const char* past_spaces(const char* at) {
       builder_.end({line, at - gap.line_break});
       return at;
     }
-    if ((at = read_value(at, gap.key)) == nullptr) return nullptr;
+    at = read_value(at, gap.key);
+    if (at == nullptr) return nullptr;
   }
   return nullptr;
 }
