@@ -1,23 +1,13 @@
 #include "base/arena.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <new>
+
+#include "base/pages.h"
 
 namespace abide {
 namespace {
 
 constexpr std::size_t kFirstBlock = 512;
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
-
-// A million open windows spend much of their time on page faults, unless their pages are huge.
-char* allocate_block(std::size_t size) {
-  void* bytes = size == kHugePage ? std::aligned_alloc(kHugePage, size) : std::malloc(size);
-  if (bytes == nullptr) throw std::bad_alloc();
-  if (size == kHugePage) madvise(bytes, size, MADV_HUGEPAGE);
-  return static_cast<char*>(bytes);
-}
 
 }  // namespace
 
@@ -27,7 +17,7 @@ void Arena::next_block(std::size_t bytes) {
   if (block.size < bytes) {
     const std::size_t size =
         std::max(bytes, std::min(kFirstBlock << std::min<std::size_t>(used_, 16), kHugePage));
-    block = {std::unique_ptr<char, Free>(allocate_block(size)), size};
+    block = {std::unique_ptr<char, Free>(static_cast<char*>(allocate_pages(size))), size};
   }
   ++used_;
   free_ = block.bytes.get();

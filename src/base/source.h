@@ -21,6 +21,8 @@ class Source {
 
   const std::string& name() const { return name_; }
   std::string_view text() const { return text_; }
+  // From 1.
+  std::uint64_t line(std::uint32_t offset) const;
   Place place(Span span) const;
   // The span's text on one line, for use inside a message.
   std::string quote(Span span) const;

@@ -57,6 +57,73 @@ void add_trace_options(CLI::App& command, TraceOptions& trace) {
   add("--end-time", trace.end_time, "TIME", "When the recording stopped, if after its last event");
 }
 
+void add_rule_options(CLI::App& command, logic::Options& rules) {
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return command.add_option(name, value, help)
+        ->type_name(type)
+        ->allow_extra_args(false)
+        ->group("Rule bases");
+  };
+  const auto set_semantics = [&rules](const std::vector<std::string>& names) {
+    const std::vector<std::string> known(logic::kSemanticsNames.begin(), logic::kSemanticsNames.end());
+    for (const std::string& name : names) {
+      const auto semantics = logic::semantics_named(name);
+      if (!semantics)
+        throw Error("--semantics: there is no `" + name + "`", {}, suggest(name, known, "there are"));
+      if (std::ranges::count(rules.semantics, *semantics) == 0) rules.semantics.push_back(*semantics);
+    }
+  };
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--semantics", set_semantics, "Of stable, well_founded and completion, with commas between")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("")
+      ->group("Rule bases");
+  add("--facts", rules.facts, "NAME=FILE",
+      "Loads a CSV or JSON table; NAME(a, b)=FILE picks columns; may be repeated");
+  add("--const", rules.constants, "NAME=VALUE", "Overrides a #const; may be repeated");
+  add("--division", rules.division, "", "What dividing whole numbers means")
+      ->check(one_of({"exact", "integer"}));
+  add("--date-format", rules.date_format, "FORMAT",
+      "For dates in tables that can be read in two ways, as in '%d/%m/%Y'");
+  add("--max-atoms", rules.max_atoms, "N", "Derived atoms, and ground rules; 50,000,000 unless given")
+      ->check(CLI::Range(1, 1'000'000'000).description(""));
+  add("--timeout", rules.timeout, "SECONDS",
+      "For each evaluation and each query; 60 unless given, and 0 is none")
+      ->check(CLI::Range(0.0, 1e6).description(""));
+}
+
+void add_plain_format(CLI::App& command, Arguments& arguments) {
+  command.add_option("--format", arguments.format, "Of standard output")
+      ->check(one_of({"text", "json"}))
+      ->type_name("");
+}
+
+CLI::App* add_inquiry(CLI::App& rules, const char* name, const char* help, Arguments& arguments) {
+  CLI::App* command = rules.add_subcommand(name, help);
+  command->add_option("words", arguments.job.files, "A query, and the rule files")
+      ->required()
+      ->type_name("GOAL FILE");
+  command->add_option("--goal-file", arguments.inquiry.goal_file, "Holds the query")->type_name("FILE");
+  add_plain_format(*command, arguments);
+  add_rule_options(*command, arguments.job.rules);
+  return command;
+}
+
+CLI::App* add_rules(CLI::App& app, Arguments& arguments) {
+  CLI::App* rules = app.add_subcommand("rules", "Query a rule base")->require_subcommand(1);
+  logic::Inquiry& inquiry = arguments.inquiry;
+  add_inquiry(*rules, "ask", "Answer a query", arguments)
+      ->add_flag_callback("--count", [&inquiry] { inquiry.lists = false; }, "Leaves the bindings out");
+  CLI::App* why = add_inquiry(*rules, "why", "Explain the answer to a query", arguments);
+  why->add_option("--lines", inquiry.explanation_lines, "After so many it goes no deeper; 100 unless given")
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->type_name("N");
+  why->preparse_callback([&inquiry](std::size_t) { inquiry = {.lists = false, .explanation_lines = 100}; });
+  return rules;
+}
+
 void add_run_options(CLI::App& command, Job& job) {
   command.add_flag("--merge", job.merge, "Joins the traces into one");
   command
@@ -121,14 +188,17 @@ CLI::App* add_hwut(CLI::App& app, Arguments& arguments) {
 }
 
 CLI::App* add_check(CLI::App& app, Arguments& arguments) {
-  CLI::App* command = app.add_subcommand("check", "Judge traces by specs");
-  command->add_option("files", arguments.job.files, "Specs (*.speqtr, *.tlr) and traces; - is standard input")
+  CLI::App* command = app.add_subcommand("check", "Judge traces by specs, and run the tests of a rule base");
+  command
+      ->add_option("files", arguments.job.files,
+                   "Specs (*.speqtr, *.tlr), traces and rule files (*.lp); - is standard input")
       ->required()
       ->type_name("FILE");
   add_report_options(command, arguments);
   command->add_flag("--log", arguments.job.log,
                     "Prints the events as temporal rules see them, with their `print` lines");
   add_run_options(*command, arguments.job);
+  add_rule_options(*command, arguments.job.rules);
   return command;
 }
 
@@ -139,10 +209,9 @@ CLI::App* add_inspect(CLI::App& app, Arguments& arguments) {
       ->expected(1)
       ->allow_extra_args(false)
       ->type_name("FILE");
-  command->add_option("--format", arguments.format, "Of standard output")
-      ->check(one_of({"text", "json"}))
-      ->type_name("");
+  add_plain_format(*command, arguments);
   add_trace_options(*command, arguments.job.trace);
+  add_rule_options(*command, arguments.job.rules);
   return command;
 }
 
@@ -154,9 +223,7 @@ CLI::App* add_query(CLI::App& app, Arguments& arguments) {
   command->add_option("traces", arguments.job.files, "Traces; - is standard input")
       ->required()
       ->type_name("FILE");
-  command->add_option("--format", arguments.format, "Of standard output")
-      ->check(one_of({"text", "json"}))
-      ->type_name("");
+  add_plain_format(*command, arguments);
   command
       ->add_option("--limit", arguments.job.judging.max_findings,
                    "Lists only the first matches; all are counted")
@@ -169,7 +236,13 @@ CLI::App* add_query(CLI::App& app, Arguments& arguments) {
 
 // For a word that is no command or option, the nearest one that is.
 std::string usage_help(const CLI::App& app) {
-  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
+  const CLI::App* innermost = &app;
+  std::string path = app.get_name();
+  while (!innermost->get_subcommands().empty()) {
+    innermost = innermost->get_subcommands()[0];
+    path += " " + innermost->get_name();
+  }
+  const CLI::App& command = *innermost;
   std::vector<std::string> known;
   for (const CLI::App* other : command.get_subcommands({})) known.push_back(other->get_name());
   for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
@@ -177,7 +250,7 @@ std::string usage_help(const CLI::App& app) {
     if (const auto meant = nearest(word.substr(0, word.find('=')), known))
       return "did you mean `" + *meant + "`?";
   }
-  return "see `abide " + (&command == &app ? "" : command.get_name() + " ") + "--help`";
+  return "see `" + path + " --help`";
 }
 
 ExitStatus dispatch(int argc, const char* const* argv) {
@@ -189,6 +262,7 @@ ExitStatus dispatch(int argc, const char* const* argv) {
   const CLI::App* check = add_check(app, arguments);
   const CLI::App* inspect = add_inspect(app, arguments);
   add_query(app, arguments);
+  const CLI::App* rules = add_rules(app, arguments);
   const CLI::App* hwut = add_hwut(app, arguments);
   try {
     app.parse(argc, argv);
@@ -201,6 +275,7 @@ ExitStatus dispatch(int argc, const char* const* argv) {
     throw Error(error.what(), {}, usage_help(app));
   }
   if (check->parsed()) return check_command(arguments);
+  if (rules->parsed()) return ask_command(arguments);
   if (hwut->parsed()) return hwut_command(arguments);
   return inspect->parsed() ? inspect_command(arguments) : query_command(arguments);
 }

@@ -21,11 +21,13 @@ struct Arguments {
   hwut::RunnerJob hwut;
   std::vector<std::string> hwut_words;
   bool grant = false;
+  logic::Inquiry inquiry;
 };
 
 // Writes what `judge` finds to every output that the arguments name.
 ExitStatus report(const Arguments& arguments, const std::function<Result()>& judge);
 
+ExitStatus ask_command(Arguments& arguments);
 ExitStatus check_command(Arguments& arguments);
 ExitStatus hwut_command(Arguments& arguments);
 ExitStatus inspect_command(Arguments& arguments);

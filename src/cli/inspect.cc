@@ -9,7 +9,7 @@ ExitStatus inspect_command(Arguments& arguments) {
   const auto render = [&](const auto& summary) {
     return arguments.format == "json" ? as_json(summary) : as_text(summary, {has_colour(Stream::Output)});
   };
-  write_standard_output(std::visit(render, inspect(arguments.job.files[0], arguments.job.trace)));
+  write_standard_output(std::visit(render, inspect(arguments.job)));
   return ExitStatus::Passed;
 }
 

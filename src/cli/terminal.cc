@@ -38,6 +38,10 @@ void print_error(const Diagnostic& error) {
   write_standard_error(as_text(error, {has_colour(Stream::Error)}));
 }
 
+void print_warning(const Diagnostic& warning) {
+  write_standard_error(warning_as_text(warning, {has_colour(Stream::Error)}));
+}
+
 ProgressBar::ProgressBar()
     : enabled_(is_terminal(Stream::Error)), next_draw_(std::chrono::steady_clock::now() + 500ms) {}
 

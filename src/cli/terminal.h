@@ -14,6 +14,7 @@ enum class Stream : std::uint8_t { Output = 1, Error = 2 };
 bool has_colour(Stream stream);
 void write_standard_error(std::string_view text);
 void print_error(const Diagnostic& error);
+void print_warning(const Diagnostic& warning);
 
 // Appears on a terminal once a run has taken half a second, and is erased at its end.
 class ProgressBar {

@@ -90,6 +90,12 @@ Guess guess(std::string_view head, char separator, const std::function<bool(std:
 
 }  // namespace
 
+Diagnostic CsvLayout::title_warning(const std::string& file) const {
+  return {
+      "this line is taken as the header, and the " + counted(lines_above, "line") + " above it as a title",
+      {file, body_line}};
+}
+
 CsvLayout find_csv_layout(std::string_view head, std::optional<char> separator,
                           const std::function<bool(std::string_view)>& expected) {
   if (separator) return guess(head, *separator, expected).layout;

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
+
 namespace abide {
 
 struct CsvLayout {
@@ -19,6 +21,9 @@ struct CsvLayout {
   std::uint64_t body_line = 0;    // lines up to there
   // Whether the text is evidently a table, and not prose that happens to have commas.
   bool convincing = false;
+
+  // For a file with lines above its header.
+  Diagnostic title_warning(const std::string& file) const;
 };
 
 // `head` is the start of the file. `expected` tells column names that mark a row as the header.

@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "base/limits.h"
 #include "base/text.h"
 #include "io/input.h"
 
@@ -35,18 +34,28 @@ std::size_t byte_order_mark(std::string_view head, const std::string& file) {
   return head.starts_with("\xEF\xBB\xBF") ? 3 : 0;
 }
 
-std::string read_bytes(const std::string& path) {
+std::string read_bytes(const std::string& path, std::size_t limit) {
   Input input(path);
-  std::string text(std::min<std::uint64_t>(input.size().value_or(UINT64_MAX), limits::kSpecBytes) + 1, '\0');
-  text.resize(input.open()->read(text));
-  if (text.size() > limits::kSpecBytes) {
-    throw Error(fmt::format("the file may have at most {} MiB", limits::kSpecBytes >> 20), {input.name()});
+  const auto stream = input.open();
+  std::string text;
+  // A compressed file or a pipe takes several turns.
+  for (std::size_t room = input.size().value_or(4095) + 1;; room *= 2) {
+    const std::size_t had = text.size();
+    text.resize(std::min(room, limit + 1));
+    const std::size_t wanted = text.size();
+    text.resize(had + stream->read(std::span(text).subspan(had)));
+    if (text.size() > limit)
+      throw Error(fmt::format("the file may have at most {} MiB", limit >> 20), {input.name()});
+    if (text.size() < wanted) break;
   }
-  return text.erase(0, byte_order_mark(text, input.name()));
+  if (stream->truncated()) throw Error("the compressed file is cut short", {input.name()});
+  text.erase(0, byte_order_mark(text, input.name()));
+  return text;
 }
 
-Source read_source(const std::string& path) {
-  Source source(path, read_bytes(path));
+Source read_source(const std::string& path, std::size_t limit) {
+  Source source(path, read_bytes(path, limit));
+  if (is_utf8(source.text())) return source;
   std::uint32_t at = 0;
   while (at < source.text().size()) {
     const std::size_t length = character_length(source.text().substr(at));

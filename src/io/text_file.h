@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/limits.h"
 #include "base/source.h"
 
 namespace abide {
@@ -12,9 +13,9 @@ bool is_utf8(std::string_view text);
 // The length of the byte order mark that starts the file, if any. Refuses UTF-16.
 std::size_t byte_order_mark(std::string_view head, const std::string& file);
 
-// The content of a small file, after any byte order mark.
-std::string read_bytes(const std::string& path);
-Source read_source(const std::string& path);
+// The content of a file, after any byte order mark.
+std::string read_bytes(const std::string& path, std::size_t limit = limits::kSpecBytes);
+Source read_source(const std::string& path, std::size_t limit = limits::kSpecBytes);
 // Leaves the old file or the whole new one, whatever happens meanwhile.
 void write_file(const std::string& path, std::string_view content);
 // A full disk or a closed pipe is an error.

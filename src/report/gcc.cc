@@ -22,6 +22,11 @@ void write(Page& page, std::string_view severity, const Diagnostic& diagnostic,
 // Editors know files and lines, so an ordinal goes into the message.
 std::string ordinal_prefix(const Spot& spot) { return spot.by_ordinal ? ordinal(spot) + ": " : ""; }
 
+void write(Page& page, const Explanation& explanation) {
+  if (!explanation.file.empty()) write(page, {explanation.file, explanation.line}, "note", explanation.text);
+  for (const Explanation& reason : explanation.because) write(page, reason);
+}
+
 void write(Page& page, const Check& check, const Finding& finding) {
   if (finding.breaks_rule) {
     for (const std::string& line : broken_rule_lines(finding.spec, finding)) page.put(line).end_line();
@@ -32,8 +37,13 @@ void write(Page& page, const Check& check, const Finding& finding) {
   const Place place =
       finding.event > 0 || finding.spec.file.empty() ? Place{finding.file, finding.line} : finding.spec;
   write(page, place, failed ? "error" : "note",
-        fmt::format("{}: {}{}{}", check.name, failed ? "" : "pending: ", ordinal_prefix(finding),
+        fmt::format("{}: {}{}{}", check.title(), failed ? "" : "pending: ", ordinal_prefix(finding),
                     finding.message));
+  if (finding.mismatch) {
+    if (finding.file != finding.spec.file) write(page, {finding.file, finding.line}, "note", "in this case");
+    for (const Explanation& explanation : finding.explanations) write(page, explanation);
+    return;
+  }
   if (!failed || finding.case_name.empty()) return;
   write(page, finding.spec, "note",
         fmt::format("in \"{}\"{}", finding.case_name, finding.event > 0 ? "" : ", on " + finding.file));
@@ -50,7 +60,7 @@ std::string as_gcc(const Result& result) {
   Page page(false);
   for (const Check& check : result.checks) {
     const std::string prefix =
-        fmt::format("{} on {}: ", check.name, subject_name(check.subject, check.segment));
+        fmt::format("{} on {}: ", check.title(), subject_name(check.subject, check.segment));
     if (check.reason)
       write(page, check.verdict == Verdict::Error ? "error" : "warning", *check.reason, prefix);
     for (const Finding& finding : check.findings) write(page, check, finding);

@@ -1,5 +1,5 @@
 // docs/commands.md describes these keys.
-#include <nlohmann/json.hpp>
+#include "report/json.h"
 
 #include "base/value.h"
 #include "report/report.h"
@@ -7,7 +7,7 @@
 namespace abide {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using abide::convert;
 
 constexpr int kFormat = 1;
 
@@ -26,6 +26,13 @@ Json convert(const BehaviorSummary& behavior);
 Json convert(const RuleSummary& rule) {
   return {{"name", rule.name}, {"file", rule.file}, {"line", rule.line}};
 }
+Json convert(const PredicateSummary& predicate) {
+  return {{"name", predicate.signature},
+          {"facts", predicate.facts},
+          {"rules", predicate.rules},
+          {"recursion", predicate.recursion}};
+}
+Json convert(const Disagreement& disagreement);
 Json convert(const AggregateValue& value);
 Json convert(const QueryAnswer& answer);
 
@@ -75,7 +82,20 @@ Json convert(const Finding& finding) {
   json["evidence"] = convert(finding.evidence);
   if (!finding.help.empty()) json["help"] = finding.help;
   if (!finding.details.empty()) json["details"] = finding.details;
+  if (finding.mismatch)
+    json.update(Json{{"expected", finding.mismatch->expected}, {"actual", finding.mismatch->actual}});
+  if (!finding.explanations.empty()) json["explanations"] = convert(finding.explanations);
   return json;
+}
+
+Json convert(const Disagreement& disagreement) {
+  Json answers = Json::array();
+  for (const Disagreement::Side& side : disagreement.answers)
+    answers.push_back({{"semantics", side.semantics},
+                       {"expected", side.expected},
+                       {"actual", side.actual},
+                       {"passed", side.passed}});
+  return {{"query", disagreement.query}, {"answers", answers}};
 }
 
 Json convert(const DeadlineMargin& margin) {
@@ -102,6 +122,8 @@ Json convert(const Check& check) {
             {"line", check.line},
             {"subject", check.subject}};
   if (check.segment) json["segment"] = *check.segment;
+  if (!check.semantics.empty()) json["semantics"] = check.semantics;
+  if (!check.disagreements.empty()) json["disagreements"] = convert(check.disagreements);
   json["verdict"] = to_string(check.verdict);
   if (check.reason) json["reason"] = convert(*check.reason);
   json["counts"] = {
@@ -174,6 +196,17 @@ std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error
 
 }  // namespace
 
+Json convert(const Explanation& explanation) {
+  Json json{{"text", explanation.text}};
+  if (!explanation.file.empty()) json.update(Json{{"file", explanation.file}, {"line", explanation.line}});
+  if (!explanation.because.empty()) json["because"] = convert(explanation.because);
+  return json;
+}
+
+Json convert(const std::vector<Diagnostic>& diagnostics) { return convert<Diagnostic>(diagnostics); }
+
+std::string one_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 std::string as_json(const Result& result) {
   Json json{{"format", kFormat}, {"verdict", to_string(result.verdict())}};
   json["checks"] = convert(result.checks);
@@ -185,6 +218,12 @@ std::string as_json(const Result& result) {
 }
 
 std::string as_json(const SpecSummary& summary) {
+  if (summary.rule_base) {
+    return dump({{"file", summary.file},
+                 {"predicates", convert(summary.rule_base->predicates)},
+                 {"tests", convert(summary.rule_base->tests)},
+                 {"warnings", convert(summary.warnings)}});
+  }
   return dump({{"file", summary.file},
                {summary.rules ? "rules" : "behaviors",
                 summary.rules ? convert(*summary.rules) : convert(summary.behaviors)},

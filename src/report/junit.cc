@@ -34,7 +34,7 @@ struct TestCase {
 
 TestCase from_check(const Check& check, const FailOn& fail_on) {
   TestCase test{
-      check.name, subject_name(check.subject, check.segment), {check.file, check.line}, check.annotations};
+      check.title(), subject_name(check.subject, check.segment), {check.file, check.line}, check.annotations};
   Page page(false);
   if (check.reason) page.diagnostic(to_string(check.verdict), Ink::Plain, *check.reason);
   write_findings(page, check);

@@ -91,6 +91,33 @@ void Page::evidence(std::span<const Evidence> evidence, std::size_t indent) {
   }
 }
 
+void Page::table(const std::vector<std::vector<std::string>>& rows, std::size_t indent) {
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], columns(row[i]));
+  }
+  for (const auto& row : rows) {
+    cell("", indent);
+    for (std::size_t i = 0; i < row.size(); ++i)
+      cell(row[i], widths[i] + 3, &row == rows.data() ? Ink::Bold : Ink::Plain);
+    end_line();
+  }
+}
+
+void Page::explanation(const Explanation& explanation, std::size_t indent) {
+  branch(explanation, std::string(indent, ' '), std::string(indent, ' '));
+}
+
+void Page::branch(const Explanation& explanation, const std::string& stem, const std::string& margin) {
+  put(stem, Ink::Dim).put(explanation.text);
+  if (!explanation.file.empty()) put("  ").put(location(explanation.file, explanation.line), Ink::Blue);
+  end_line();
+  for (const Explanation& reason : explanation.because) {
+    const bool last = &reason == &explanation.because.back();
+    branch(reason, margin + (last ? "└─ " : "├─ "), margin + (last ? "   " : "│  "));
+  }
+}
+
 void Page::help(std::string_view help, std::size_t indent) {
   if (!help.empty()) cell("", indent).put("  help", Ink::Green).put(": ").put(help).end_line();
 }

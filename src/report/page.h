@@ -28,11 +28,16 @@ class Page {
   // `note` goes beside the carets.
   void place(const Place& place, Ink ink, std::string_view note, std::size_t indent);
   void evidence(std::span<const Evidence> evidence, std::size_t indent);
+  // The first row is the head.
+  void table(const std::vector<std::vector<std::string>>& rows, std::size_t indent);
+  void explanation(const Explanation& explanation, std::size_t indent);
   void help(std::string_view help, std::size_t indent);
 
   std::string take() { return std::move(text_); }
 
  private:
+  void branch(const Explanation& explanation, const std::string& stem, const std::string& margin);
+
   bool colour_;
   std::string text_;
 };

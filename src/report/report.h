@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "result/replies.h"
 #include "result/summary.h"
 
 namespace abide {
@@ -14,11 +15,14 @@ struct ReportOptions {
 
 std::string as_text(const Result& result, const ReportOptions& options);
 std::string as_text(const Diagnostic& error, const ReportOptions& options);
+std::string warning_as_text(const Diagnostic& warning, const ReportOptions& options);
+std::string as_text(const Replies& replies, const ReportOptions& options);
 std::string as_text(const SpecSummary& summary, const ReportOptions& options);
 std::string as_text(const TraceSummary& summary, const ReportOptions& options);
 std::string as_text(const QueryResult& result, const ReportOptions& options);
 
 std::string as_json(const Result& result);
+std::string as_json(const Replies& replies);
 std::string as_json(const SpecSummary& summary);
 std::string as_json(const TraceSummary& summary);
 std::string as_json(const QueryResult& result);

@@ -67,6 +67,22 @@ void write_annotations(Page& page, const std::vector<Annotation>& annotations, s
   }
 }
 
+void write_rule_base(Page& page, const RuleBaseSummary& base) {
+  page.put(base.contents).end_line().blank_line();
+  std::vector<std::vector<std::string>> rows{{"predicate", "facts", "rules", "recursion", "example"}};
+  for (const PredicateSummary& predicate : base.predicates)
+    rows.push_back({predicate.signature, grouped(predicate.facts), grouped(predicate.rules),
+                    predicate.recursion, predicate.example});
+  page.table(rows, 2);
+  page.blank_line();
+  for (const RuleSummary& test : base.tests)
+    page.put("  test ")
+        .put(test.name, Ink::Bold)
+        .put("  ")
+        .put(location(test.file, test.line), Ink::Dim)
+        .end_line();
+}
+
 }  // namespace
 
 std::string as_text(const TraceSummary& summary, const ReportOptions& options) {
@@ -108,6 +124,10 @@ std::string as_text(const TraceSummary& summary, const ReportOptions& options) {
 std::string as_text(const SpecSummary& summary, const ReportOptions& options) {
   Page page(options.colour);
   page.put(summary.file, Ink::Bold).put(": ");
+  if (summary.rule_base) {
+    write_rule_base(page, *summary.rule_base);
+    return finish(page, summary.warnings);
+  }
   page.put(summary.rules ? counted(summary.rules->size(), "rule")
                          : counted(summary.behaviors.size(), "behavior"))
       .end_line();

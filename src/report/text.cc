@@ -43,6 +43,7 @@ void write_failure(Page& page, const Finding& finding) {
         .end_line();
   }
   page.evidence(finding.evidence, kIndent + 2);
+  for (const Explanation& explanation : finding.explanations) page.explanation(explanation, kIndent + 2);
   page.help(finding.help, kIndent);
 }
 
@@ -68,8 +69,26 @@ void write_cases(Page& page, const Check& check) {
   }
 }
 
+// A column for each semantics.
+void write_disagreements(Page& page, const std::vector<Disagreement>& rows) {
+  std::vector<std::string> heads{"the semantics disagree"};
+  std::vector<std::vector<std::string>> table;
+  for (const Disagreement& row : rows) {
+    std::vector<std::string>& cells = table.emplace_back(1, shorten(row.query, 60));
+    for (const Disagreement::Side& side : row.answers) {
+      const auto column = static_cast<std::size_t>(std::ranges::find(heads, side.semantics) - heads.begin());
+      if (column == heads.size()) heads.push_back(side.semantics);
+      cells.resize(heads.size());
+      cells[column] = shorten(side.actual, 60) + (side.passed ? "" : " (fails)");
+    }
+  }
+  table.insert(table.begin(), heads);
+  page.blank_line().table(table, kIndent);
+}
+
 void write_check(Page& page, const Check& check) {
-  page.cell(upper(to_string(check.verdict)), kVerdictWidth, ink_of(check.verdict)).put(check.name, Ink::Bold);
+  page.cell(upper(to_string(check.verdict)), kVerdictWidth, ink_of(check.verdict))
+      .put(check.title(), Ink::Bold);
   page.put(fmt::format("  ({})", location(check.file, check.line)), Ink::Dim)
       .put("  ")
       .put(describe_counts(check))
@@ -79,7 +98,9 @@ void write_check(Page& page, const Check& check) {
   write_findings(page, check);
   for (const Diagnostic& warning : check.warnings)
     page.blank_line().diagnostic("warning", Ink::Yellow, warning, kIndent);
-  if (check.reason || !check.findings.empty() || !check.warnings.empty()) page.blank_line();
+  if (!check.disagreements.empty()) write_disagreements(page, check.disagreements);
+  if (check.reason || !check.findings.empty() || !check.warnings.empty() || !check.disagreements.empty())
+    page.blank_line();
 }
 
 void write_subject(Page& page, const Subject& subject) {
@@ -180,6 +201,12 @@ std::string as_text(const Result& result, const ReportOptions& options) {
   for (const Diagnostic& error : result.errors) page.blank_line().diagnostic("error", Ink::Red, error);
   if (!result.checks.empty() || result.errors.empty()) write_total(page, result, options.fail_on);
   return (result.log.empty() ? "" : result.log + "\n") + page.take();
+}
+
+std::string warning_as_text(const Diagnostic& warning, const ReportOptions& options) {
+  Page page(options.colour);
+  page.diagnostic("warning", Ink::Yellow, warning);
+  return page.take();
 }
 
 std::string as_text(const Diagnostic& error, const ReportOptions& options) {

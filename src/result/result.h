@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "base/time.h"
+#include "result/explanation.h"
 #include "result/spot.h"
 
 namespace abide {
@@ -26,6 +27,11 @@ struct Evidence : Spot {
   std::string text;  // empty where the record cannot be read again
 };
 
+struct Mismatch {
+  std::string expected;
+  std::string actual;
+};
+
 // Its spot is that of its trigger. In a global behavior there may be only the file.
 struct Finding : Spot {
   Verdict verdict = Verdict::Fail;
@@ -36,6 +42,8 @@ struct Finding : Spot {
   std::string help;
   bool breaks_rule = false;          // a temporal one
   std::vector<std::string> details;  // such as the lines of a diff
+  std::optional<Mismatch> mismatch;
+  Explanations explanations;
 };
 
 // How HWUT reports a failure.
@@ -72,6 +80,19 @@ struct Counts {
   bool operator==(const Counts&) const = default;
 };
 
+// A query of a test that has different answers under different semantics.
+struct Disagreement {
+  struct Side {
+    std::string semantics;
+    std::string expected;
+    std::string actual;
+    bool passed = false;
+  };
+
+  std::string query;
+  std::vector<Side> answers;
+};
+
 struct Check {
   std::string kind;
   std::string name;
@@ -87,6 +108,11 @@ struct Check {
   std::uint64_t unlisted = 0;  // findings beyond the limit
   std::vector<CaseCoverage> cases;
   std::vector<Diagnostic> warnings;
+  std::string semantics;                    // of a test
+  std::vector<Disagreement> disagreements;  // the last of a test's checks has them
+
+  // With its semantics, if it has one.
+  std::string title() const { return semantics.empty() ? name : name + " [" + semantics + "]"; }
 };
 
 // What a trace refers to and does not hold, so that an edge is missing.
@@ -105,7 +131,7 @@ struct Subject {
   std::uint64_t events = 0;
   std::uint64_t unparsed = 0;
   Gaps gaps;
-  std::string title;  // a directory of tests has this, and no order
+  std::string title;  // a rule base or a directory of tests has this, and no order
 };
 
 struct Result {

@@ -53,10 +53,25 @@ struct RuleSummary {
   std::uint64_t line = 0;
 };
 
+struct PredicateSummary {
+  std::string signature;
+  std::uint64_t facts = 0;
+  std::uint64_t rules = 0;
+  std::string recursion;
+  std::string example;
+};
+
+struct RuleBaseSummary {
+  std::string contents;
+  std::vector<PredicateSummary> predicates;
+  std::vector<RuleSummary> tests;
+};
+
 struct SpecSummary {
   std::string file;
   std::vector<BehaviorSummary> behaviors;
   std::optional<std::vector<RuleSummary>> rules;  // for a file of temporal rules
+  std::optional<RuleBaseSummary> rule_base;
   std::vector<Diagnostic> warnings;
 };
 

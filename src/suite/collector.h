@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/append.h"
 #include "trace/sink.h"
 
 namespace abide {
@@ -30,10 +31,5 @@ class Collector final : public Consumer {
   std::deque<Yield> yields_;
   std::vector<std::unique_ptr<Sink>> sinks_;
 };
-
-template <class T>
-void append(std::vector<T>& to, std::vector<T> more) {
-  std::ranges::move(more, std::back_inserter(to));
-}
 
 }  // namespace abide

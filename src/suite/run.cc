@@ -33,6 +33,34 @@ void recording_errors(Result& result, Action action) {
   }
 }
 
+void check_traces(const Job& job, const std::vector<std::string>& files, Result& result) {
+  const std::size_t errors = result.errors.size();
+  Specs specs;
+  std::vector<std::string> traces;
+  for (const std::string& file : files) {
+    if (is_spec(file)) {
+      recording_errors(result, [&] { append(result.warnings, specs.add(file).warnings); });
+    } else {
+      traces.push_back(file);
+    }
+  }
+  if (traces.size() == job.files.size()) {
+    result.errors.push_back({"there is no spec among the files",
+                             {},
+                             "a spec ends in .speqtr, .tlr or .lp: abide check api.speqtr run.jsonl"});
+  } else if (traces.size() == files.size()) {
+    result.errors.push_back(
+        {"there is no spec for this trace", {traces[0]}, "a table of facts is given as --facts NAME=FILE"});
+  } else if (traces.empty() && result.errors.size() == errors) {
+    result.errors.push_back({"there is no trace among the files", {}, "name one, or `-` for standard input"});
+  }
+  recording_errors(result, [&] { specs.add_links(job.trace); });
+  if (result.errors.size() > errors) return;
+  for (const auto& group : group_traces(traces, job.merge)) {
+    recording_errors(result, [&] { specs.judge(group, job, result); });
+  }
+}
+
 }  // namespace
 
 JudgingOptions Job::judging_options() const {
@@ -43,27 +71,12 @@ JudgingOptions Job::judging_options() const {
 
 Result check(const Job& job) {
   Result result;
-  Specs specs;
-  std::vector<std::string> traces;
-  for (const std::string& file : job.files) {
-    if (is_spec(file)) {
-      recording_errors(result, [&] { append(result.warnings, specs.add(file).warnings); });
-    } else {
-      traces.push_back(file);
-    }
-  }
-  if (traces.size() == job.files.size()) {
-    result.errors.push_back({"there is no spec among the files",
-                             {},
-                             "a spec ends in .speqtr or .tlr: abide check api.speqtr run.jsonl"});
-  } else if (traces.empty() && result.errors.empty()) {
-    result.errors.push_back({"there is no trace among the files", {}, "name one, or `-` for standard input"});
-  }
-  recording_errors(result, [&] { specs.add_links(job.trace); });
-  if (!result.errors.empty()) return result;
-  for (const auto& files : group_traces(traces, job.merge)) {
-    recording_errors(result, [&] { specs.judge(files, job, result); });
-  }
+  logic::RuleBase base{.options = job.rules};
+  std::vector<std::string> others;
+  for (const std::string& file : job.files) (logic::is_rule_file(file) ? base.files : others).push_back(file);
+  if (!others.empty()) check_traces(job, others, result);
+  if (!base.files.empty())
+    recording_errors(result, [&] { logic::check(base, job.judging.max_findings, result); });
   return result;
 }
 
@@ -102,9 +115,11 @@ QueryResult query(const std::string& pattern, const Job& job) {
   return result;
 }
 
-std::variant<SpecSummary, TraceSummary> inspect(const std::string& file, const TraceOptions& options) {
+std::variant<SpecSummary, TraceSummary> inspect(const Job& job) {
+  const std::string& file = job.files[0];
+  if (logic::is_rule_file(file)) return logic::summarize({job.files, job.rules});
   if (is_spec(file)) return Specs().add(file);
-  TraceSummary summary = summarize_trace(file, options);
+  TraceSummary summary = summarize_trace(file, job.trace);
   for (NameSummary& name : summary.names) {
     for (AttributeSummary& attribute : name.attributes) attribute.key = syntax::spell_key(attribute.key);
   }

@@ -81,6 +81,13 @@ bool mentions(std::string_view format, std::initializer_list<std::string_view> f
 
 }  // namespace
 
+std::vector<std::string> full_date_formats() {
+  std::vector<std::string> formats(kDates.begin(), kDates.end());
+  formats.insert(formats.end(), kNumericDates.begin(), kNumericDates.end());
+  std::erase_if(formats, [](const std::string& format) { return !format.contains("%E4Y"); });
+  return formats;
+}
+
 Calendar::Calendar(const TraceOptions& options, Time written)
     : format_(absl::StrReplaceAll(options.time_format, {{"%f", "%E*f"}, {"%z", "%Ez"}, {"%%", "%%"}})),
       zone_given_(!options.time_zone.empty()),

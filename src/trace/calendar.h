@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/time.h"
 #include "trace/options.h"
@@ -20,6 +21,9 @@ namespace abide {
 // What a fraction of so many digits is multiplied by to give billionths.
 inline constexpr std::array<std::int64_t, 10> kBillionths{0,      100'000'000, 10'000'000, 1'000'000, 100'000,
                                                           10'000, 1'000,       100,        10,        1};
+
+// The spellings of a date that have a year of four digits, as formats for Abseil.
+std::vector<std::string> full_date_formats();
 
 class Calendar {
  public:

@@ -133,11 +133,7 @@ std::unique_ptr<Format> csv_format(CsvLayout layout, const std::string& file) {
   Traits traits{.name = layout.separator == '\t' ? "tsv" : "csv",
                 .body_offset = layout.body_offset,
                 .body_line = layout.body_line};
-  if (layout.lines_above > 0) {
-    traits.warnings.push_back({fmt::format("this line is taken as the header, and the {} above it as a title",
-                                           counted(layout.lines_above, "line")),
-                               {file, layout.body_line}});
-  }
+  if (layout.lines_above > 0) traits.warnings.push_back(layout.title_warning(file));
   return std::make_unique<Csv>(std::move(traits), std::move(layout));
 }
 

@@ -1,0 +1,99 @@
+#include "logic/reason/world.h"
+
+#include <ranges>
+
+#include "logic/evaluate/evaluate.h"
+
+namespace abide::logic {
+
+Search::Search(Store& store)
+    : residual(store, [](GroundRuleId, const Join&) {}),
+      models(residual.program, !store.self_support(), store.budget, residual.culprit()) {}
+
+World::World(const RuleSet& rules, const Options& options, bool self_support, const FactChange& change)
+    : store(rules, options, self_support, change), overlay_(store), asserted_(change.asserted) {
+  evaluate(store);
+  const auto choice = std::ranges::find(rules.rules(), Rule::Role::Choice, &Rule::role);
+  if (choice != rules.rules().end()) choice_ = &*choice;
+}
+
+void World::apply(FactChange change) {
+  applied_ = std::move(change);
+  store.budget.restart();
+  try {
+    overlay_.apply(applied_);
+  } catch (...) {
+    undo();
+    throw;
+  }
+  reached_unknown_ = overlay_.reached_unknown();
+}
+
+void World::undo() {
+  overlay_.undo();
+  applied_ = {};
+  changed_search_.reset();
+  reached_unknown_ = false;
+}
+
+void World::commit() {
+  overlay_.commit();
+  asserted_.insert(asserted_.end(), applied_.asserted.begin(), applied_.asserted.end());
+  if (reached_unknown_) search_ = std::move(changed_search_);
+  undo();
+}
+
+bool World::has_unknown() const {
+  return std::ranges::any_of(store.rules.rules(),
+                             [&](const Rule& rule) { return store[rule.head].unknown() > 0; });
+}
+
+Search& World::search() {
+  std::unique_ptr<Search>& search = reached_unknown_ ? changed_search_ : search_;
+  if (!search) search = std::make_unique<Search>(store);
+  return *search;
+}
+
+const Rule* World::constraint_that_is(Truth truth) const {
+  for (const Rule* constraint : store.rules.constraints()) {
+    if (store[constraint->head].size() > 0 && store[constraint->head].truth(0) == truth) return constraint;
+  }
+  return nullptr;
+}
+
+bool World::is_consistent(Semantics semantics) {
+  if (constraint_that_is(Truth::True) != nullptr) return false;
+  if (semantics == Semantics::WellFounded || !has_unknown()) return true;
+  Search& open = search();
+  if (!open.has_model) open.has_model = open.models.find({}).has_value();
+  return *open.has_model;
+}
+
+void World::require_meaning(Semantics semantics, const Statement& goal) const {
+  if (semantics != Semantics::WellFounded) return;
+  const std::string help = "use the stable semantics for it";
+  if (choice_ != nullptr)
+    throw Error("a choice rule has no meaning under well_founded", choice_->statement->place(), help);
+  for (const Aggregate& aggregate : store.rules.aggregates()) {
+    if (store[aggregate.tuples].unknown() > 0 &&
+        (aggregate.statement == &goal || !store.rules.has_query(*aggregate.statement)))
+      aggregate.statement->source->fail(
+          aggregate.span, "an aggregate over unknown atoms has no meaning under well_founded", help);
+  }
+}
+
+Origin World::origin(AtomId fact) const {
+  const TupleView tuple = store[fact.predicate][fact.row];
+  for (const std::vector<Fact>* later : {&applied_.asserted, &asserted_}) {
+    for (auto stated = later->rbegin(); stated != later->rend(); ++stated) {
+      if (stated->predicate == fact.predicate && fits(stated->tuple, tuple)) return stated->origin;
+    }
+  }
+  const Facts& facts = store.rules.program().facts(fact.predicate);
+  // Unless facts were repeated, that is its row.
+  std::size_t number = fact.row < facts.size() && fits(facts[fact.row], tuple) ? fact.row : 0;
+  while (!fits(facts[number], tuple)) ++number;
+  return facts.origin(number);
+}
+
+}  // namespace abide::logic

@@ -1,0 +1,53 @@
+// An evaluated rule base, which can be changed for a while, and searched where it leaves atoms unknown.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "logic/evaluate/overlay.h"
+#include "logic/search/models.h"
+#include "logic/search/residual.h"
+
+namespace abide::logic {
+
+struct Search {
+  explicit Search(Store& store);
+
+  Residual residual;
+  Models models;
+  std::optional<bool> has_model;
+};
+
+class World {
+ public:
+  World(const RuleSet& rules, const Options& options, bool self_support, const FactChange& change);
+
+  Store store;
+
+  // Once between `undo` or `commit`. After an error it is as it was.
+  void apply(FactChange change);
+  void undo();
+  void commit();
+
+  bool has_unknown() const;
+  // Only if it has unknown atoms.
+  Search& search();
+  // The first constraint with this truth, if any.
+  const Rule* constraint_that_is(Truth truth) const;
+  bool is_consistent(Semantics semantics);
+  // Throws if the semantics gives the rules or the goal no meaning.
+  void require_meaning(Semantics semantics, const Statement& goal) const;
+
+  Origin origin(AtomId fact) const;
+
+ private:
+  Overlay overlay_;
+  FactChange applied_;
+  std::vector<Fact> asserted_;  // for good
+  std::unique_ptr<Search> search_;
+  std::unique_ptr<Search> changed_search_;
+  bool reached_unknown_ = false;
+  const Rule* choice_ = nullptr;
+};
+
+}  // namespace abide::logic

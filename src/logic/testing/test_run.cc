@@ -1,0 +1,157 @@
+#include "logic/testing/test_run.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/secrets.h"
+#include "logic/language/printer.h"
+#include "logic/testing/expectation.h"
+
+namespace abide::logic {
+namespace {
+
+class TestRun {
+ public:
+  TestRun(Reasoner& reasoner, const Test& test, std::size_t max_findings, Result& result)
+      : reasoner_(reasoner),
+        program_(reasoner.rule_set().program()),
+        test_(test),
+        most_(max_findings > 0 ? max_findings : SIZE_MAX),
+        result_(result) {}
+
+  void run(const std::vector<Semantics>& all) {
+    for (const Semantics semantics : all) {
+      Check check{.kind = "test",
+                  .name = test_.name,
+                  .file = test_.source->name(),
+                  .line = test_.source->line(test_.span.begin),
+                  .subject = result_.subjects.back().name,
+                  .semantics = std::string(to_string(semantics))};
+      compares_ = all.size() > 1;
+      for (std::size_t i = 0; i < test_.cases.size() && check.verdict != Verdict::Error; ++i)
+        run_case(test_.cases[i], semantics, check);
+      if (check.verdict != Verdict::Error)
+        check.verdict = check.counts.fail > 0 ? Verdict::Fail : Verdict::Pass;
+      if (check.verdict == Verdict::Pass && check.counts.pass == 0) {
+        check.verdict = Verdict::Skipped;
+        check.reason = {fmt::format("it expects nothing under {}", check.semantics)};
+      }
+      result_.checks.push_back(std::move(check));
+    }
+    std::erase_if(answers_, [](const Disagreement& row) {
+      return std::ranges::all_of(
+          row.answers, [&](const Disagreement::Side& side) { return side.actual == row.answers[0].actual; });
+    });
+    answers_.resize(std::min(answers_.size(), most_));
+    result_.checks.back().disagreements = std::move(answers_);
+  }
+
+ private:
+  void run_case(const Case& written, Semantics semantics, Check& check) {
+    const std::vector<const Expectation*> expectations = applicable(program_, written, semantics);
+    if (expectations.empty()) return;
+    bool evaluated = false;
+    try {
+      reasoner_.world(semantics).require_meaning(semantics, {});
+      evaluated = true;
+      Scenario scenario(reasoner_, semantics, written.edit, goals_of(written));
+      for (const Expectation* expectation : expectations)
+        record(scenario.world(), semantics, written, *expectation, check);
+      if (semantics == Semantics::WellFounded) warn_of_unknown_constraint(scenario.world(), result_.warnings);
+    } catch (const Error& error) {
+      check.verdict = Verdict::Error;
+      Diagnostic cause = error.diagnostic();
+      if (evaluated && written.row.line > 0)
+        cause.message += fmt::format(" (in the case at {})", location(written.row.file, written.row.line));
+      // What stops every test is told once.
+      if (!evaluated && std::ranges::count(result_.errors, cause) == 0) result_.errors.push_back(cause);
+      if (evaluated) check.reason = std::move(cause);
+    }
+  }
+
+  void record(World& world, Semantics semantics, const Case& written, const Expectation& expectation,
+              Check& check) {
+    const Outcome outcome = judge(world, semantics, expectation);
+    ++(outcome.passed ? check.counts.pass : check.counts.fail);
+    if (compares_) {
+      const std::string query =
+          outcome.query + (written.row.line > 0 ? fmt::format(" in line {}", written.row.line) : "");
+      const auto [place, added] =
+          places_.try_emplace(std::pair{query, expectation.expected.index()}, answers_.size());
+      if (added) answers_.push_back({query});
+      answers_[place->second].answers.push_back(
+          {check.semantics, outcome.expected, outcome.actual, outcome.passed});
+    }
+    if (outcome.passed) return;
+    if (check.findings.size() == most_) {
+      ++check.unlisted;
+      return;
+    }
+    Finding& finding = check.findings.emplace_back();
+    finding.spec = test_.source->place(expectation.span);
+    finding.file = written.row.line > 0 ? written.row.file : finding.spec.file;
+    finding.line = written.row.line > 0 ? written.row.line : finding.spec.line;
+    finding.message =
+        fmt::format("{} is {}, and should be {}", outcome.query, outcome.actual, outcome.expected);
+    if (const auto* other = std::get_if<Query>(&expectation.expected);
+        other != nullptr && outcome.actual != "inconsistent")
+      finding.message = fmt::format("{} is {}, but ?{} is {}", outcome.query, outcome.actual,
+                                    mask_secrets(Printer(program_)(*other)), outcome.expected);
+    if (written.row.line > 0) finding.case_name = location(written.row.file, written.row.line);
+    finding.mismatch = {outcome.expected, outcome.actual};
+    finding.explanations = explain(world, semantics, outcome);
+  }
+
+  Reasoner& reasoner_;
+  const Program& program_;
+  const Test& test_;
+  std::size_t most_;
+  Result& result_;
+  bool compares_ = false;
+  std::vector<Disagreement> answers_;
+  absl::flat_hash_map<std::pair<std::string, std::size_t>, std::size_t> places_;
+};
+
+}  // namespace
+
+void warn_of_unknown_constraint(const World& world, std::vector<Diagnostic>& warnings) {
+  const Rule* open = world.constraint_that_is(Truth::Unknown);
+  if (open == nullptr) return;
+  const bool implied = open->statement->source->name().empty();
+  const Diagnostic warning{implied
+                               ? fmt::format("under well_founded, it is unknown whether `{}` and its "
+                                             "classical negation exclude each other",
+                                             world.store.rules.program().signature(open->body[0].predicate))
+                               : "under well_founded, it is unknown whether this constraint is violated",
+                           implied ? Place() : open->statement->place()};
+  if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+}
+
+std::vector<Semantics> semantics_for(const Program& program, const Options& options, const Test* test) {
+  if (!options.semantics.empty()) return options.semantics;
+  if (test != nullptr && !test->semantics.empty()) return test->semantics;
+  if (!program.semantics.empty()) return program.semantics;
+  std::set<Semantics> named;
+  if (test != nullptr && !test->cases.empty()) {
+    for (const Expectation& expectation : test->cases[0].expectations)
+      named.insert(expectation.labels.begin(), expectation.labels.end());
+  }
+  return named.empty() ? std::vector{Semantics::Stable} : std::vector(named.begin(), named.end());
+}
+
+std::vector<const Statement*> goals_of_tests(const Program& program) {
+  std::vector<const Statement*> goals;
+  for (const Test& test : program.tests) {
+    for (const Case& written : test.cases) append(goals, goals_of(written));
+  }
+  return goals;
+}
+
+void run_tests(Reasoner& reasoner, const Options& options, std::size_t max_findings, Result& result) {
+  const Program& program = reasoner.rule_set().program();
+  for (const Test& test : program.tests)
+    TestRun(reasoner, test, max_findings, result).run(semantics_for(program, options, &test));
+}
+
+}  // namespace abide::logic
