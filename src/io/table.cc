@@ -9,14 +9,14 @@
 namespace abide {
 namespace {
 
-constexpr std::size_t kHeadBytes = std::size_t{1} << 20;
+constexpr std::size_t kSampleBytes = std::size_t{1} << 20;
 
 }  // namespace
 
 Table::Table(Source source, const std::function<bool(std::string_view)>& expected,
              const std::function<bool(std::string_view)>& is_value)
     : source_(std::move(source)),
-      layout_(find_csv_layout(source_.text().substr(0, kHeadBytes), std::nullopt, expected)) {
+      layout_(find_csv_layout(source_.text().substr(0, kSampleBytes), std::nullopt, expected)) {
   has_header_ = std::ranges::none_of(layout_.columns, is_value);
   if (!has_header_) layout_ = {.separator = layout_.separator, .columns = layout_.columns};
   // Spreadsheets add empty columns at the right.

@@ -34,7 +34,9 @@ void list_bindings(const Terms& terms, const Answers& answers, Reply& reply) {
     ranks[value] = static_cast<std::uint32_t>(reply.values.size());
     const std::string spelled = terms.spell(value);
     reply.values.push_back({spelled,
-                            terms.sort(value) == Sort::String ? std::string(terms.text(value)) : spelled,
+                            terms.sort(value) != Sort::String
+                                ? spelled
+                                : std::string(terms.is_secret(value) ? kMask : terms.text(value)),
                             terms.sort(value) == Sort::Number && !spelled.contains('/')});
   }
   std::vector<std::uint32_t> ranked;

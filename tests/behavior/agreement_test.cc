@@ -7,15 +7,10 @@
 
 #include "naive/evaluator.h"
 #include "naive/generator.h"
+#include "support/seeds.h"
 
 namespace abide::testing {
 namespace {
-
-// Set ABIDE_SEEDS for a longer run.
-unsigned seeds() {
-  const char* given = std::getenv("ABIDE_SEEDS");  // NOLINT(concurrency-mt-unsafe)
-  return given != nullptr ? static_cast<unsigned>(std::stoul(given)) : 2000;
-}
 
 // Passing windows have no finding, so only their number can be compared.
 std::vector<std::string> windows(const Check& check, bool global) {
@@ -42,7 +37,7 @@ class Agreement : public ::testing::TestWithParam<Order> {};
 
 TEST_P(Agreement, OnBehaviors) {
   unsigned refused = 0;
-  for (unsigned seed = 0; seed < seeds() && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < testing::seeds(2000) && !HasFailure(); ++seed) {
     naive::Generator generate(seed);
     const std::string spec = generate.behavior();
     const std::string text = generate.trace(GetParam(), 1 + static_cast<int>(seed % 36));
@@ -58,11 +53,11 @@ TEST_P(Agreement, OnBehaviors) {
       ++refused;
     }
   }
-  EXPECT_LT(refused, seeds() / 10);
+  EXPECT_LT(refused, testing::seeds(2000) / 10);
 }
 
 TEST_P(Agreement, OnQueries) {
-  for (unsigned seed = 0; seed < seeds() && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < testing::seeds(2000) && !HasFailure(); ++seed) {
     naive::Generator generate(seed);
     const std::string pattern = generate.query();
     const std::string text = generate.trace(GetParam(), 1 + static_cast<int>(seed % 30));
@@ -83,7 +78,7 @@ TEST_P(Agreement, OnTheFirstFindings) {
     }
     return lines;
   };
-  for (unsigned seed = 0; seed < seeds() / 4 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < testing::seeds(2000) / 4 && !HasFailure(); ++seed) {
     naive::Generator generate(seed);
     const std::string spec = generate.behavior();
     const MemoryTrace trace(generate.trace(GetParam(), 30), GetParam());

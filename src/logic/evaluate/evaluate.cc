@@ -37,9 +37,13 @@ class Evaluation {
       if (std::ranges::none_of(rule.body, [&](const Literal& literal) { return feeds(rule, literal); }))
         derive_all(rule);
     });
-    for (std::size_t i = 0; guesses != store_.guesses().end() && i < guesses->second.size(); ++i)
-      derive_all(guesses->second[i]);
     if (members.size() > 1 || rules_.cycles(component).positive) reach_fixpoint(members);
+    // A guess may need atoms of the component that are off its own cycle.
+    for (std::uint64_t before = UINT64_MAX;
+         guesses != store_.guesses().end() && std::exchange(before, store_.derived) != store_.derived;) {
+      for (const Rule& guess : guesses->second) derive_all(guess);
+      reach_fixpoint(members);
+    }
     if (open) settle(component);
   }
 

@@ -21,16 +21,15 @@ namespace abide::logic {
 }
 
 bool Join::run(TupleView seed, Sink sink, View view) {
-  prepare();
+  prepare(view);
   sink_.emplace(sink);
-  view_ = view;
   store_.budget.tick(*rule_.statement);
   return !match(seed_, seed.data()) || search(steps_.data());
 }
 
 void Join::run_rows(const Relation& seeds, Row begin, Row end, absl::FunctionRef<Row(const Literal&)> limit,
                     Sink sink) {
-  prepare();
+  prepare(View::Now);
   sink_.emplace(sink);
   for (Step& step : steps_) {
     if (step.action <= Action::Find) step.limit = std::min(step.limit, limit(*step.literal));
@@ -57,7 +56,7 @@ bool Join::search(Step* step) {
       case Action::Absent: {
         const Slot* const slots = step->literal->slots.data();
         const Row row = step->row = step->relation->find_by([&](std::size_t i) { return values_[slots[i]]; });
-        const Truth truth = step->relation->truth(row, view_);
+        const Truth truth = step->relation->truth(row, step->view);
         if (step->action == Action::Find ? truth == Truth::False || row >= step->limit : truth == Truth::True)
           return true;
         break;
@@ -75,7 +74,7 @@ bool Join::scan(Step* step) {
   const Relation& relation = *step->relation;
   for (Row row = 0; row < step->limit; ++row) {
     store_.budget.tick(*rule_.statement);
-    if (relation.state(row).in(view_) == Truth::False || !match(step->pattern, relation[row].data()))
+    if (relation.state(row).in(step->view) == Truth::False || !match(step->pattern, relation[row].data()))
       continue;
     step->row = row;
     if (!search(step + 1)) return false;
@@ -92,7 +91,7 @@ bool Join::probe(Step* step) {
   for (Row row = index.first(bucket); row != kNoRow; row = index.next(row)) {
     store_.budget.tick(*rule_.statement);
     if (row >= step->limit || !match(step->pattern, relation[row].data()) ||
-        relation.state(row).in(view_) == Truth::False)
+        relation.state(row).in(step->view) == Truth::False)
       continue;
     step->row = row;
     if (!(step[1].action == Action::End && faulted_ == nullptr ? (*sink_)() : search(step + 1))) return false;
@@ -116,9 +115,9 @@ bool Join::enumerate(Step* step) {
 bool Join::total(Step* step) {
   const Literal& literal = *step->literal;
   Group group(store_, *store_.rules.aggregate(literal.predicate), gather(literal.keys(), registers_));
-  const Extent extent = group.stored(view_);
+  const Extent extent = group.stored(step->view);
   if (!extent.most) {
-    group.measure([&](AtomId atom) { return store_[atom.predicate].truth(atom.row, view_); });
+    group.measure([&](AtomId atom) { return store_[atom.predicate].truth(atom.row, step->view); });
     return after_fault(step);
   }
   if (step->outputs.empty()) {
@@ -128,7 +127,7 @@ bool Join::total(Step* step) {
     return truth == Truth::False || search(step + 1);
   }
   step->unknown = extent.least != extent.most;
-  for (const Term value : step->unknown ? group.possible_values(view_) : Tuple{extent.least}) {
+  for (const Term value : step->unknown ? group.possible_values(step->view) : Tuple{extent.least}) {
     values_[step->outputs[0]] = value;
     if (!search(step + 1)) return false;
   }
@@ -174,7 +173,9 @@ std::optional<bool> Join::calculate(Step& step) {
 
 // The search goes on without the step's results, to see whether anything else rules the instance out.
 bool Join::after_fault(Step* step) {
-  if (start_.forgiving || view_ == View::Before || store_.forgives_faults(rule_)) return true;
+  if (store_.calculator.fault().harmless || start_.forgiving || step->view == View::Before ||
+      store_.forgives_faults(rule_))
+    return true;
   const Step* const earlier = faulted_;
   if (earlier == nullptr) {
     faulted_ = step;

@@ -33,7 +33,8 @@ class Join {
   Join(const Join&) = delete;
   Join& operator=(const Join&) = delete;
 
-  // Returns false if the sink stopped it. Rows that are added meanwhile may be missed.
+  // Returns false if the sink stopped it. Rows that are added meanwhile may be missed. Doubt is only of the
+  // head's component.
   bool run(TupleView seed, Sink sink, View view = View::Now);
   // Seeds it with each row in turn. `limit` gives the rows that an atom may match.
   void run_rows(const Relation& seeds, Row begin, Row end, absl::FunctionRef<Row(const Literal&)> limit,
@@ -85,6 +86,7 @@ class Join {
   };
   struct Step {
     Action action = Action::End;
+    View view = View::Now;
     bool once = false;
     bool unknown = false;  // of a total
     Row row = kNoRow;
@@ -101,10 +103,10 @@ class Join {
   static Pattern make_pattern(std::span<const Slot> slots, Bound& bound);
   Step make_step(const Literal& literal, Bound& bound);
   void make_steps();
-  void prepare();
+  void prepare(View view);
   bool is_unknown(const Step& step) const {
     if (step.action > Action::Absent) return step.unknown;
-    return step.relation->truth(step.row, view_) == Truth::Unknown;
+    return step.relation->truth(step.row, step.view) == Truth::Unknown;
   }
 
   bool match(const Pattern& pattern, const Term* tuple);
@@ -127,7 +129,6 @@ class Join {
   Pattern seed_;
   std::vector<Step> steps_;
   std::optional<Sink> sink_;
-  View view_ = View::Now;
   const Step* faulted_ = nullptr;
   Fault fault_;
 };

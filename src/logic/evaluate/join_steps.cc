@@ -72,13 +72,16 @@ void Join::make_steps() {
 }
 
 // A plan that was made for much smaller relations is made again.
-void Join::prepare() {
+void Join::prepare(View view) {
   constexpr std::size_t kGrowth = 4;
   const auto outgrown = [](const Step& step) {
     return step.action <= Action::Probe && step.relation->size() > kGrowth * (step.planned_size + kGrowth);
   };
   if (steps_.empty() || std::ranges::any_of(steps_, outgrown)) make_steps();
   for (Step& step : steps_) {
+    const bool sure =
+        view == View::Doubt && (step.relation == nullptr || !store_.rules.is_recursive(rule_, *step.literal));
+    step.view = sure ? View::Now : view;
     if (step.relation != nullptr) step.limit = step.relation->size();
     if (step.index != nullptr) step.relation->refresh(*step.index);
   }

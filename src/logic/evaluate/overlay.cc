@@ -39,25 +39,24 @@ void Overlay::update(ComponentId component, const Work& work) {
     state.given = asserted;
     store_[atom.predicate].set_state(atom.row, state);
   }
-  // Atoms that support each other can appear without any one of them being reached first.
-  if (const auto guesses = store_.guesses().find(component); guesses != store_.guesses().end()) {
-    for (const Rule& guess : guesses->second) {
-      Join all(store_, guess, {.heads_only = true});
-      all.run({}, [&] {
-        reach(all, View::Now);
-        return true;
-      });
-    }
-  }
   for (const RuleSet::Use use : work.uses) {
     for (const Row row : changed_.at(use.literal->predicate)) follow(use, row);
   }
   const RuleSet::Cycles cycles = rules_.cycles(component);
-  for (std::size_t i = first; (cycles.positive || cycles.negative) && i < log_.size(); ++i) {
-    const AtomId atom = log_[i].atom;
-    for (const RuleSet::Use use : rules_.uses(atom.predicate)) {
-      if (rules_.component(use.rule->head) == component) follow(use, atom.row);
+  const auto guesses = store_.guesses().find(component);
+  for (std::size_t next = first; cycles.positive || cycles.negative;) {
+    for (; next < log_.size(); ++next) {
+      const AtomId atom = log_[next].atom;
+      for (const RuleSet::Use use : rules_.uses(atom.predicate)) {
+        if (rules_.component(use.rule->head) == component) follow(use, atom.row);
+      }
     }
+    // Atoms that support each other can appear without any one of them being reached first.
+    for (std::size_t i = 0; guesses != store_.guesses().end() && i < guesses->second.size(); ++i) {
+      Join all(store_, guesses->second[i], {.heads_only = true});
+      reach_all(all, {}, View::Now);
+    }
+    if (next == log_.size()) break;
   }
   settle(component, first);
 }
@@ -71,13 +70,18 @@ void Overlay::follow(RuleSet::Use use, Row row) {
   Join& from = join(*use.rule, use.literal);
   for (const View view : {View::Before, View::Now}) {
     const View other = view == View::Now ? View::Before : View::Now;
-    if (value(view) == Truth::False || value(other) == Truth::True) continue;
-    const auto sink = [&] {
-      reach(from, view);
-      return true;
-    };
-    from.run(relation[row], sink, view);
+    if (value(view) != Truth::False && value(other) != Truth::True) reach_all(from, relation[row], view);
   }
+}
+
+// On a negative cycle, what blocks a new instance may itself rest on that instance's head being false.
+void Overlay::reach_all(Join& join, TupleView seed, View view) {
+  const auto sink = [&] {
+    reach(join, view);
+    return true;
+  };
+  const bool doubts = view == View::Now && rules_.cycles(rules_.component(join.rule().head)).negative;
+  join.run(seed, sink, doubts ? View::Doubt : view);
 }
 
 void Overlay::reach(const Join& instance, View view) {

@@ -42,6 +42,7 @@ class Overlay {
   void widen_domain(const FactChange& change);
   void announce(PredicateId predicate);
   void follow(RuleSet::Use use, Row row);
+  void reach_all(Join& join, TupleView seed, View view);
   void reach(const Join& instance, View view);
   void settle(ComponentId component, std::size_t first);
   // Adds its row if it has none.

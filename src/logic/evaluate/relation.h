@@ -19,8 +19,8 @@ enum class Truth : std::uint8_t { False, Unknown, True };
 
 inline Truth operator!(Truth truth) { return static_cast<Truth>(2 - static_cast<int>(truth)); }
 
-// While an update is under way, a row has its truth from before it too.
-enum class View : std::uint8_t { Now, Before };
+// While an update is under way, a row has its truth from before it too. In doubt, all but facts are unknown.
+enum class View : std::uint8_t { Now, Before, Doubt };
 
 struct RowState {
   Truth now : 2;
@@ -29,7 +29,11 @@ struct RowState {
   bool given : 1;   // as a fact
   bool ranked : 1;  // it follows from rows of earlier stages
 
-  Truth in(View view) const { return view == View::Before && touched ? before : now; }
+  Truth in(View view) const {
+    if (view == View::Now) return now;
+    if (view == View::Doubt) return given ? Truth::True : Truth::Unknown;
+    return touched ? before : now;
+  }
 };
 
 using ColumnList = absl::InlinedVector<std::uint32_t, 4>;

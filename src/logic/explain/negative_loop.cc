@@ -56,8 +56,15 @@ Explanations negative_loop(const Reading& reading, const Instance& start, std::s
   AtomId at;
   each_need(reading, {}, start, [&](const Need& need) { at = at.row == kNoRow ? need.to : at; });
   std::vector<Need> steps;
-  for (absl::flat_hash_set<AtomId> passed; passed.insert(at).second; at = steps.back().to)
-    append(steps, way_to_negation(reading, at));
+  // The atoms of one way differ, so an atom comes again only after a negation.
+  absl::flat_hash_set<AtomId> passed{at};
+  for (bool closed = false; !closed;) {
+    for (const Need& step : way_to_negation(reading, at)) {
+      at = steps.emplace_back(step).to;
+      closed = !passed.insert(at).second;
+      if (closed) break;
+    }
+  }
   const auto through_helper = [&](AtomId atom) {
     return reading.rules.is_helper(atom.predicate) ? way_to_negation(reading, atom)[0].to : atom;
   };

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "base/secrets.h"
 #include "base/text.h"
 #include "io/text_file.h"
 #include "logic/language/cases.h"
@@ -88,6 +89,15 @@ void separate_facts(Program& program) {
   });
 }
 
+// The last argument of a predicate such as `password`.
+void mark_secrets(Program& program) {
+  for (PredicateId predicate = 0; predicate < program.predicates().size(); ++predicate) {
+    const Facts& facts = program.facts(predicate);
+    if (facts.cells().empty() || !is_secret_key(program.name(predicate))) continue;
+    for (std::size_t fact = 0; fact < facts.size(); ++fact) program.terms.mark_secret(facts[fact].back());
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<Program> load(const std::vector<std::string>& files, const Options& options) {
@@ -106,6 +116,7 @@ std::unique_ptr<Program> load(const std::vector<std::string>& files, const Optio
   separate_facts(*program);
   for (const std::string& option : options.facts) program->tables.push_back(table_option(option));
   for (const Reference& table : program->tables) read_facts(*program, table, options);
+  mark_secrets(*program);
   for (Test& test : program->tests) expand_cases(*program, test, options);
   return program;
 }

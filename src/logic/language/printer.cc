@@ -76,6 +76,7 @@ std::string canonical_text(const Program& program, const Statement& statement) {
     if (part.kind == Expression::Kind::Variable) numbers.try_emplace(part.value, numbers.size());
   });
   return Printer(program, [&](const Expression& part) {
+    if (part.kind == Expression::Kind::Constant) return fmt::format("#{}", part.value.bits());
     return part.kind == Expression::Kind::Variable ? fmt::format("V{}", numbers[part.value]) : "";
   })(statement);
 }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "base/secrets.h"
 #include "base/text.h"
 #include "io/table.h"
 #include "io/text_file.h"
@@ -202,7 +203,10 @@ Sheet read_sheet(const std::string& path, Terms& terms, const SheetOptions& opti
     const bool unused =
         !options.wanted.empty() && column < sheet.columns.size() &&
         std::ranges::count(options.wanted, column_key(sheet.columns[column]), column_key) == 0;
-    if (!unused) respell_dates(sheet, column, terms, options, path);
+    if (unused) continue;
+    respell_dates(sheet, column, terms, options, path);
+    if (column >= sheet.columns.size() || !is_secret_key(sheet.columns[column])) continue;
+    for (std::size_t row = 0; row < sheet.lines.size(); ++row) terms.mark_secret(sheet.row(row)[column]);
   }
   return sheet;
 }

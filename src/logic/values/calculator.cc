@@ -12,6 +12,8 @@ namespace {
 constexpr std::string_view kTooLong = "the number has more than 10,000 digits";
 static_assert(limits::kNumberDigits == 10'000);
 
+bool is_end(Term term) { return term == Terms::least() || term == Terms::greatest(); }
+
 // No value where the general way is needed.
 Term on_small(Operation operation, Term a, Term b) {
   if (operation == Operation::Add) return Term::small(a.hundredths() + b.hundredths());
@@ -56,14 +58,15 @@ Term Calculator::apply(Operation operation, TupleView operands) {
   if (operands.size() == 2 && operands[0].is_small() && operands[1].is_small()) {
     if (const Term result = on_small(operation, operands[0], operands[1])) return result;
   }
+  if (std::ranges::any_of(operands, is_end)) {
+    fault_ = {.cause = "`#inf` and `#sup` have no arithmetic", .harmless = true};
+    return {};
+  }
   const auto is_string = [&](Term term) { return terms_.sort(term) == Sort::String; };
   if (operation >= Operation::Year ||
       (operation <= Operation::Subtract && std::ranges::any_of(operands, is_string)))
     return on_dates(operation, operands);
   for (const Term operand : operands.first(std::min<std::size_t>(operands.size(), 2))) {
-    if (operand == Terms::least() || operand == Terms::greatest())
-      return fail("arithmetic needs numbers",
-                  "`#min` and `#max` of nothing are `#sup` and `#inf`; guard against that");
     if (terms_.sort(operand) != Sort::Number) return fail("arithmetic needs numbers");
   }
   return on_numbers(operation, operands);
@@ -182,7 +185,6 @@ Term Calculator::on_dates(Operation operation, TupleView operands) {
 }
 
 bool Calculator::can_order_interned(Term a, Term b) {
-  const auto is_end = [](Term term) { return term == Terms::least() || term == Terms::greatest(); };
   const auto is_dated = [&](Term term) {
     return terms_.sort(term) == Sort::String && starts_like_date(terms_.text(term));
   };

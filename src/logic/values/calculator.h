@@ -69,6 +69,7 @@ enum class Division : std::uint8_t { Unstated, Integer, Exact };
 struct Fault {
   std::string_view cause;
   std::string_view help;
+  bool harmless = false;  // the rule only does not apply
 };
 
 class Calculator {

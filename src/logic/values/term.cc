@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace abide::logic {
@@ -130,13 +131,17 @@ std::strong_ordering Terms::order_interned(Term a, Term b) const {
   return order(*mine, *theirs);
 }
 
+void Terms::mark_secret(Term term) {
+  if (sort(term) == Sort::String && !text(term).empty()) entries_[term.index()].secret = true;
+}
+
 void Terms::spell(Term term, std::string& into) const {
   if (!term) {
     into += '_';
   } else if (sort(term) == Sort::Number) {
     into += as_number(term).text();
   } else if (sort(term) == Sort::String) {
-    spell_string(text(term), into);
+    spell_string(is_secret(term) ? kMask : text(term), into);
   } else if (sort(term) != Sort::Compound) {
     into += text(term);
   } else if (into.size() > kLongestSpelling) {

@@ -104,6 +104,9 @@ class Terms {
   std::strong_ordering order(Term a, Term b) const {
     return a.is_small() && b.is_small() ? a.hundredths() <=> b.hundredths() : order_interned(a, b);
   }
+  // A string that is marked so is spelled as a mask. Others are left as they are.
+  void mark_secret(Term term);
+  bool is_secret(Term term) const { return sort(term) == Sort::String && entries_[term.index()].secret; }
   // As a rule file spells it. No value is `_`.
   std::string spell(Term term) const;
   std::string spell(TupleView terms) const;
@@ -114,6 +117,7 @@ class Terms {
     std::uint32_t size;
     std::uint16_t depth;
     Sort sort;
+    bool secret = false;
   };
   struct Bucket {
     std::uint32_t hash = 0;
