@@ -76,6 +76,23 @@ TEST(Examples, APersonWorksOvertime) {
   EXPECT_THAT(files.run(commands.at(1).substr(6)).output, HasSubstr("6 checks: 4 passed, 2 failed\n"));
 }
 
+TEST(Examples, TheSemanticsDisagree) {
+  EXPECT_THAT(run_from_root(code_blocks("examples/semantics/README.md", "sh").at(0)).output,
+              HasSubstr("6 checks: 4 passed, 2 failed\n"));
+}
+
+TEST(Manual, ItsRuleBasesGiveWhatItShows) {
+  const Workspace files;
+  files.write("shop.lp", code_blocks("docs/rules.md", "prolog").at(0));
+  for (const std::string& shown : code_blocks("docs/rules.md", "console"))
+    EXPECT_EQ(files.run(shown.substr(2, shown.find('\n') - 2)).output, shown.substr(shown.find('\n') + 1));
+  files.write("cases.csv", code_blocks("docs/rule-tests.md", "csv").at(0));
+  for (const char* page : {"README.md", "docs/rule-tests.md"}) {
+    for (const std::string& rules : code_blocks(page, "prolog"))
+      EXPECT_EQ(files.run("abide check " + files.write("r.lp", rules)).status, 0) << rules;
+  }
+}
+
 TEST(Manual, ItsRulesCompile) {
   for (const char* page : {"README.md", "docs/temporal.md"}) {
     Needs needs;

@@ -125,7 +125,7 @@ void expand_cases(Program& program, Test& test, const Options& options) {
   each_part(test.cases[0], [&](Expression& part) {
     if (part.kind == Expression::Kind::Variable) names.emplace_back(program.terms.text(part.value));
   });
-  const Sheet sheet = read_sheet(test.table, program.terms, {names, options.date_format});
+  const Sheet sheet = read_sheet(test.table, program.terms, {names, options.date_format, true});
   program.warnings.insert(program.warnings.end(), sheet.warnings.begin(), sheet.warnings.end());
   Columns columns;
   std::vector<bool> taken(sheet.width);

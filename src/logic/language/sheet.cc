@@ -32,10 +32,12 @@ class CellReader {
       : terms_(terms), mark_(separator == ';' ? '.' : ','), point_(separator == ';' ? ',' : '.') {}
 
   Term number(std::string_view cell) const {
+    if (cell.starts_with("\u2212")) return number("-" + std::string(cell.substr(3)));
     if (cell.empty() || (!is_digit(cell[0]) && cell[0] != '-' && cell[0] != '+' && cell[0] != '.')) return {};
     const Term plain = terms_.parse_number(cell);
-    if (plain || !cell.contains(',')) return plain;
-    std::string respelled(cell);
+    if (plain || cell.find_first_of(",\xA0\xAF") == std::string_view::npos) return plain;
+    // Spaces that do not break stand between thousands.
+    std::string respelled = absl::StrReplaceAll(std::string(cell), {{"\u00A0", ""}, {"\u202F", ""}});
     if (is_grouped(cell, mark_, point_)) std::erase(respelled, mark_);
     std::ranges::replace(respelled, point_, '.');
     return terms_.parse_number(respelled);
@@ -205,9 +207,12 @@ Sheet read_sheet(const std::string& path, Terms& terms, const SheetOptions& opti
         std::ranges::count(options.wanted, column_key(sheet.columns[column]), column_key) == 0;
     if (unused) continue;
     respell_dates(sheet, column, terms, options, path);
-    if (column >= sheet.columns.size() || !is_secret_key(sheet.columns[column])) continue;
-    for (std::size_t row = 0; row < sheet.lines.size(); ++row) terms.mark_secret(sheet.row(row)[column]);
+    const bool secret = column < sheet.columns.size() && is_secret_key(sheet.columns[column]);
+    for (std::size_t row = 0; secret && row < sheet.lines.size(); ++row)
+      terms.mark_secret(sheet.row(row)[column]);
+    if (!options.of_cases) warn_of_stray_text(sheet, column, terms, path);
   }
+  if (!options.of_cases) refuse_total_row(sheet, terms, path);
   return sheet;
 }
 

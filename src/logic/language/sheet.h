@@ -24,11 +24,15 @@ struct Sheet {
 struct SheetOptions {
   std::vector<std::string> wanted;  // columns that the header should have
   std::string date_format;          // for dates that could be read in two ways
+  bool of_cases = false;            // which may be odd on purpose
 };
 
 // A cell that spells a number is one, and any other is a string. A column of dates is respelled as ISO 8601.
 Sheet read_sheet(const std::string& path, Terms& terms, const SheetOptions& options);
 // An array of rows, or one row a line. A row is an object, an array or one value.
 Sheet read_json_sheet(const std::string& path, Terms& terms);
+
+void refuse_total_row(const Sheet& sheet, const Terms& terms, const std::string& path);
+void warn_of_stray_text(Sheet& sheet, std::size_t column, const Terms& terms, const std::string& path);
 
 }  // namespace abide::logic
