@@ -4,7 +4,7 @@ include(GoogleTest)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(abide_tests ${sources})
 target_include_directories(abide_tests PRIVATE .)
-target_link_libraries(abide_tests PRIVATE abide_suite abide_report GTest::gmock GTest::gtest_main
+target_link_libraries(abide_tests PRIVATE abide::abide abide_suite abide_report GTest::gmock GTest::gtest_main
                                           nlohmann_json::nlohmann_json)
 # The tests spend their time in the product, and compile twice as fast like this.
 target_compile_options(abide_tests PRIVATE -O0)

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/error.h"
+#include "abide/error.h"
 #include "base/limits.h"
 
 namespace abide {

@@ -12,6 +12,7 @@ namespace {
 
 std::string render(const Result& result, std::string_view format, const ReportOptions& options) {
   if (format == "json") return as_json(result);
+  if (format == "lcov") return as_lcov(result);
   if (format == "junit") return as_junit(result, options);
   return format == "gcc" ? as_gcc(result) : as_text(result, options);
 }
@@ -27,8 +28,9 @@ std::string_view output_format(const std::string& path, const Job& job) {
   if (extension == ".xml") return "junit";
   if (extension == ".txt") return "text";
   if (extension == ".gcc") return "gcc";
+  if ((extension == ".info" || extension == ".lcov") && job.coverage) return "lcov";
   throw Error(fmt::format("--output: the extension of `{}` names no format", path), {},
-              "use .json, .xml (JUnit), .txt or .gcc");
+              "use .json, .xml (JUnit), .txt or .gcc; with --coverage also .info (LCOV)");
 }
 
 }  // namespace

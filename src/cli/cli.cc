@@ -65,13 +65,7 @@ void add_rule_options(CLI::App& command, logic::Options& rules) {
         ->group("Rule bases");
   };
   const auto set_semantics = [&rules](const std::vector<std::string>& names) {
-    const std::vector<std::string> known(logic::kSemanticsNames.begin(), logic::kSemanticsNames.end());
-    for (const std::string& name : names) {
-      const auto semantics = logic::semantics_named(name);
-      if (!semantics)
-        throw Error("--semantics: there is no `" + name + "`", {}, suggest(name, known, "there are"));
-      if (std::ranges::count(rules.semantics, *semantics) == 0) rules.semantics.push_back(*semantics);
-    }
+    rules.semantics = logic::require_semantics(names);
   };
   command
       .add_option_function<std::vector<std::string>>(
@@ -111,8 +105,55 @@ CLI::App* add_inquiry(CLI::App& rules, const char* name, const char* help, Argum
   return command;
 }
 
+CLI::App* add_on_rule_files(CLI::App& rules, const char* name, const char* help, Arguments& arguments) {
+  CLI::App* command = rules.add_subcommand(name, help);
+  command->add_option("files", arguments.job.files, "The rule files")->required()->type_name("FILE");
+  add_plain_format(*command, arguments);
+  add_rule_options(*command, arguments.job.rules);
+  return command;
+}
+
+void add_update(CLI::App& rules, Arguments& arguments) {
+  CLI::App* command = add_on_rule_files(
+      rules, "update", "Change the first file, if the result is consistent and passes its tests", arguments);
+  Transaction& transaction = arguments.transaction;
+  const auto add = [&](const char* name, std::vector<std::string>& values, const char* type,
+                       const char* help) {
+    command->add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  };
+  add("--assert", transaction.assertions, "TEXT", "Facts and rules to add; may be repeated");
+  add("--retract", transaction.retractions, "TEXT", "Facts and rules to take away; may be repeated");
+  add("--expect", transaction.expectations, "TEXT",
+      "What must hold afterwards, as in '?a => true.'; may be repeated");
+  add("--changes", transaction.files, "FILE",
+      "Holds all three, written like the inside of a test; - is standard input");
+  command->add_flag("--allow-failing", transaction.allow_failing,
+                    "Asks only that nothing that passes breaks");
+  command->add_flag("--dry-run", transaction.dry_run, "Only predicts");
+  command
+      ->add_option("--max-findings", transaction.max_listed, "Answers listed; 20 unless given, and 0 is all")
+      ->check(CLI::Range(0, INT_MAX).description(""))
+      ->type_name("N");
+}
+
+void add_test_improvers(CLI::App& rules, Arguments& arguments) {
+  CLI::App* suggest = add_on_rule_files(
+      rules, "suggest", "Write tests for the holes in coverage and the mutants that survive", arguments);
+  suggest->add_option("--output", arguments.outputs, "A new file for the tests; otherwise standard output")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+  suggest->add_option("--tries", arguments.tries, "Sets of facts for each hole and mutant; 300 unless given")
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->type_name("N");
+  add_on_rule_files(rules, "mutate", "List the small changes to rules that no test notices", arguments)
+      ->add_option("--min-killed", arguments.min_killed, "Fails if the tests notice fewer of them")
+      ->check(CLI::Range(0.0, 100.0).description(""))
+      ->type_name("PERCENT");
+}
+
 CLI::App* add_rules(CLI::App& app, Arguments& arguments) {
-  CLI::App* rules = app.add_subcommand("rules", "Query a rule base")->require_subcommand(1);
+  CLI::App* rules = app.add_subcommand("rules", "Query or update a rule base, and improve its tests")
+                        ->require_subcommand(1);
   logic::Inquiry& inquiry = arguments.inquiry;
   add_inquiry(*rules, "ask", "Answer a query", arguments)
       ->add_flag_callback("--count", [&inquiry] { inquiry.lists = false; }, "Leaves the bindings out");
@@ -120,7 +161,10 @@ CLI::App* add_rules(CLI::App& app, Arguments& arguments) {
   why->add_option("--lines", inquiry.explanation_lines, "After so many it goes no deeper; 100 unless given")
       ->check(CLI::Range(1, 1'000'000).description(""))
       ->type_name("N");
-  why->preparse_callback([&inquiry](std::size_t) { inquiry = {.lists = false, .explanation_lines = 100}; });
+  why->preparse_callback(
+      [&inquiry](std::size_t) { inquiry = {.lists = false, .explanation_lines = logic::kLinesOfWhy}; });
+  add_update(*rules, arguments);
+  add_test_improvers(*rules, arguments);
   return rules;
 }
 
@@ -197,6 +241,18 @@ CLI::App* add_check(CLI::App& app, Arguments& arguments) {
   add_report_options(command, arguments);
   command->add_flag("--log", arguments.job.log,
                     "Prints the events as temporal rules see them, with their `print` lines");
+  std::optional<Minimums>& coverage = arguments.job.coverage;
+  command->add_flag_callback(
+      "--coverage", [&coverage] { coverage = coverage.value_or(Minimums()); },
+      "Shows what was never exercised; `--output FILE.info` writes LCOV");
+  command
+      ->add_option_function<std::vector<std::string>>(
+          "--min-coverage",
+          [&coverage](const std::vector<std::string>& words) { coverage = parse_minimums(words); },
+          "Fails below this, as in 90 or rules=100,conditions=80")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("PERCENT");
   add_run_options(*command, arguments.job);
   add_rule_options(*command, arguments.job.rules);
   return command;
@@ -275,6 +331,9 @@ ExitStatus dispatch(int argc, const char* const* argv) {
     throw Error(error.what(), {}, usage_help(app));
   }
   if (check->parsed()) return check_command(arguments);
+  if (rules->got_subcommand("update")) return update_command(arguments);
+  if (rules->got_subcommand("suggest")) return suggest_command(arguments);
+  if (rules->got_subcommand("mutate")) return mutate_command(arguments);
   if (rules->parsed()) return ask_command(arguments);
   if (hwut->parsed()) return hwut_command(arguments);
   return inspect->parsed() ? inspect_command(arguments) : query_command(arguments);

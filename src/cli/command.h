@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "abide/transaction.h"
 #include "result/result.h"
 #include "suite/hwut/runner.h"
 #include "suite/run.h"
@@ -22,6 +23,9 @@ struct Arguments {
   std::vector<std::string> hwut_words;
   bool grant = false;
   logic::Inquiry inquiry;
+  Transaction transaction;
+  double min_killed = 0;  // per cent
+  std::size_t tries = 300;
 };
 
 // Writes what `judge` finds to every output that the arguments name.
@@ -31,6 +35,9 @@ ExitStatus ask_command(Arguments& arguments);
 ExitStatus check_command(Arguments& arguments);
 ExitStatus hwut_command(Arguments& arguments);
 ExitStatus inspect_command(Arguments& arguments);
+ExitStatus mutate_command(Arguments& arguments);
+ExitStatus suggest_command(Arguments& arguments);
 ExitStatus query_command(Arguments& arguments);
+ExitStatus update_command(Arguments& arguments);
 
 }  // namespace abide::cli

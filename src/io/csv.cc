@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/error.h"
+#include "abide/error.h"
 
 namespace abide {
 namespace {

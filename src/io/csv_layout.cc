@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "base/error.h"
+#include "abide/error.h"
 #include "io/csv.h"
 
 namespace abide {

@@ -9,7 +9,7 @@
 #include <new>
 #include <vector>
 
-#include "base/error.h"
+#include "abide/error.h"
 #include "base/limits.h"
 
 namespace abide {

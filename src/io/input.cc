@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "base/error.h"
+#include "abide/error.h"
 #include "io/decompress.h"
 
 namespace abide {

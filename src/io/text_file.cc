@@ -1,9 +1,13 @@
 #include "io/text_file.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <simdjson.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -20,6 +24,27 @@ bool put(std::FILE* file, std::string_view content) {
 
 Error write_error(const std::string& name) {
   return Error("cannot write it: " + std::generic_category().message(errno), {name});
+}
+
+// Before there is any content. Only root can give a file away, but a member can keep its group.
+bool copy_access(const std::string& from, int to) {
+  constexpr const char* kAcl = "system.posix_acl_access";
+  struct stat old{};
+  if (stat(from.c_str(), &old) != 0) return errno == ENOENT;
+  if (fchown(to, old.st_uid, old.st_gid) != 0 && fchown(to, static_cast<uid_t>(-1), old.st_gid) != 0)
+    old.st_mode &= ~S_IRWXG;
+  std::array<char, 4096> acl{};
+  const ssize_t size = getxattr(from.c_str(), kAcl, acl.data(), acl.size());
+  return fchmod(to, old.st_mode) == 0 &&
+         (size <= 0 || fsetxattr(to, kAcl, acl.data(), static_cast<std::size_t>(size), 0) == 0);
+}
+
+// The file is in place by now, so a folder that cannot be synced is no reason to report a failure.
+void sync_folder(const std::filesystem::path& file) {
+  const int folder = open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
 }
 
 }  // namespace
@@ -65,17 +90,24 @@ Source read_source(const std::string& path, std::size_t limit) {
   return source;
 }
 
-void write_file(const std::string& path, std::string_view content) {
+void write_file(const std::string& path, std::string_view content, Durability durability) {
+  const bool synced = durability == Durability::Synced;
   std::error_code ignored;
   // A device or a pipe cannot be replaced, and a link should keep pointing at its file.
   const bool special = std::filesystem::is_other(path, ignored);
   const std::string target = special ? path : std::filesystem::weakly_canonical(path, ignored).string();
-  const std::string draft = special ? path : fmt::format("{}.{}.part", target, getpid());
+  // Under a lock one name will do, so that what a killed writer left does not pile up.
+  const std::string draft =
+      special ? path : fmt::format("{}.{}.part", target, synced ? "abide" : std::to_string(getpid()));
+  if (synced && !special) std::filesystem::remove(draft, ignored);
   std::FILE* file = std::fopen(draft.c_str(), special ? "wb" : "wbx");
   if (file == nullptr) throw write_error(path);
-  const bool written = put(file, content);
-  if (std::fclose(file) == 0 && written && (special || std::rename(draft.c_str(), target.c_str()) == 0))
+  const bool written = (special || copy_access(target, fileno(file))) && put(file, content) &&
+                       (!synced || fsync(fileno(file)) == 0);
+  if (std::fclose(file) == 0 && written && (special || std::rename(draft.c_str(), target.c_str()) == 0)) {
+    if (synced) sync_folder(target);
     return;
+  }
   const Error error = write_error(path);
   if (!special) std::filesystem::remove(draft, ignored);
   throw Error(error.diagnostic());

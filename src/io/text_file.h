@@ -16,8 +16,12 @@ std::size_t byte_order_mark(std::string_view head, const std::string& file);
 // The content of a file, after any byte order mark.
 std::string read_bytes(const std::string& path, std::size_t limit = limits::kSpecBytes);
 Source read_source(const std::string& path, std::size_t limit = limits::kSpecBytes);
-// Leaves the old file or the whole new one, whatever happens meanwhile.
-void write_file(const std::string& path, std::string_view content);
+// A synced file survives a power cut. Its writer must hold the file's lock.
+enum class Durability : std::uint8_t { Cached, Synced };
+
+// Leaves the old file or the whole new one, whatever happens meanwhile. A link, the mode and the owner stay.
+void write_file(const std::string& path, std::string_view content,
+                Durability durability = Durability::Cached);
 // A full disk or a closed pipe is an error.
 void write_standard_output(std::string_view content);
 

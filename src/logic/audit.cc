@@ -11,34 +11,77 @@ namespace {
 
 constexpr std::size_t kMostWarnings = 20;
 
+void each_statement_of_tests(const Program& program, absl::FunctionRef<void(const Statement&)> visit) {
+  for (const Test& test : program.tests) {
+    for (const Case& written : test.cases) {
+      for (const Statement& statement : written.edit.asserted) visit(statement);
+      each_query(written, [&](const Query& query) { visit(query.goal); });
+    }
+  }
+}
+
+std::vector<bool> occurring(const Program& program) {
+  std::vector<bool> occurs = occurring_in_rules(program);
+  for (PredicateId predicate = 0; predicate < occurs.size(); ++predicate) {
+    if (program.facts(predicate).size() > 0) occurs[predicate] = true;
+  }
+  return occurs;
+}
+
 class Audit {
  public:
   Audit(const Program& program, std::span<const Statement* const> goals)
-      : program_(program), goals_(goals), occurs_(program.predicates().size()), defined_(occurs_.size()) {
-    for (PredicateId predicate = 0; predicate < occurs_.size(); ++predicate)
-      occurs_[predicate] = defined_[predicate] = program.facts(predicate).size() > 0;
-    for (const PredicateId predicate : program.declared) occurs_[predicate] = defined_[predicate] = true;
-    for (const Statement& rule : program.rules)
-      each_atom(rule, [&](const Condition& atom, bool defines) {
-        occurs_[atom.predicate] = true;
-        defined_[atom.predicate] = defined_[atom.predicate] || defines;
-      });
-  }
+      : program_(program), goals_(goals), occurs_(occurring(program)) {}
 
-  std::vector<Diagnostic> run() {
-    for (const Test& test : program_.tests) {
-      for (const Case& written : test.cases) check_case(written);
-    }
+  void require_known(std::span<const Statement* const> added) {
+    for (const Statement* statement : added)
+      each_atom(*statement, [&](const Condition& atom, bool) { occurs_[atom.predicate] = true; });
     for (const Statement* goal : goals_)
       each_atom(*goal, [&](const Condition& atom, bool) {
         if (!occurs_[atom.predicate]) refuse(*goal, atom);
       });
+  }
+
+  std::vector<Diagnostic> warn_of_unread(std::span<const Statement* const> added) {
+    const auto note_read = [&](const Statement& statement) {
+      each_atom(statement, [&](const Condition& atom, bool defines) {
+        occurs_[atom.predicate] = occurs_[atom.predicate] || !defines;
+      });
+    };
+    for (const Statement* statement : added) note_read(*statement);
+    for (const Statement* statement : added) {
+      if (!statement->is_fact() || occurs_[statement->head->predicate]) continue;
+      const PredicateId predicate = statement->head->predicate;
+      warnings_.push_back({fmt::format("`{}` is new, and no rule reads it", program_.signature(predicate)),
+                           statement->place(), nearest_to(predicate, occurs_)});
+      occurs_[predicate] = true;
+    }
+    return std::move(warnings_);
+  }
+
+  std::vector<Diagnostic> run() {
+    find_defined();
+    for (const Test& test : program_.tests) {
+      for (const Case& written : test.cases) check_case(written);
+    }
+    require_known({});
     warn_of_undefined();
     warn_of_twins();
     return std::move(warnings_);
   }
 
  private:
+  void find_defined() {
+    defined_.resize(occurs_.size());
+    for (PredicateId predicate = 0; predicate < occurs_.size(); ++predicate)
+      defined_[predicate] = program_.facts(predicate).size() > 0;
+    for (const PredicateId predicate : program_.declared) defined_[predicate] = true;
+    for (const Statement& rule : program_.rules)
+      each_atom(rule, [&](const Condition& atom, bool defines) {
+        defined_[atom.predicate] = defined_[atom.predicate] || defines;
+      });
+  }
+
   void check_case(const Case& written) {
     std::array<absl::flat_hash_set<PredicateId>, 2> own;  // read, and defined
     const auto each_own_atom = [&](absl::FunctionRef<void(const Statement&, const Condition&, bool)> visit) {
@@ -106,12 +149,7 @@ class Audit {
   void each_statement(absl::FunctionRef<void(const Statement&)> visit) const {
     for (const Statement& rule : program_.rules) visit(rule);
     for (const Statement* goal : goals_) visit(*goal);
-    for (const Test& test : program_.tests) {
-      for (const Case& written : test.cases) {
-        for (const Statement& statement : written.edit.asserted) visit(statement);
-        each_query(written, [&](const Query& query) { visit(query.goal); });
-      }
-    }
+    each_statement_of_tests(program_, visit);
   }
 
   // Where each of these is first used as a value.
@@ -174,6 +212,38 @@ std::vector<Diagnostic> audit(const Program& program, std::span<const Statement*
   std::vector<Diagnostic> warnings = program.warnings;
   append(warnings, Audit(program, goals).run());
   return warnings;
+}
+
+void require_known(const Program& program, std::span<const Statement* const> goals,
+                   std::span<const Statement* const> added) {
+  Audit(program, goals).require_known(added);
+}
+
+std::vector<Diagnostic> warn_of_unread(const Program& program, std::span<const Statement* const> added) {
+  return Audit(program, {}).warn_of_unread(added);
+}
+
+std::vector<bool> occurring_in_rules(const Program& program) {
+  std::vector<bool> occurs(program.predicates().size());
+  for (const PredicateId predicate : program.declared) occurs[predicate] = true;
+  for (const Statement& rule : program.rules)
+    each_atom(rule, [&](const Condition& atom, bool) { occurs[atom.predicate] = true; });
+  return occurs;
+}
+
+std::vector<std::string> orphaned(const Program& before, const Program& now) {
+  const std::vector<bool> occurred = occurring(before);
+  std::vector<bool> occurs = occurring(now);
+  std::vector<std::string> signatures;
+  each_statement_of_tests(now, [&](const Statement& statement) {
+    each_atom(statement, [&](const Condition& atom, bool) {
+      if (occurs[atom.predicate]) return;
+      occurs[atom.predicate] = true;
+      const auto old = before.find_predicate(now.name(atom.predicate), atom.terms.size());
+      if (old && occurred[*old]) signatures.push_back(now.signature(atom.predicate));
+    });
+  });
+  return signatures;
 }
 
 }  // namespace abide::logic

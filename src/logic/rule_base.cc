@@ -2,75 +2,32 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
-
+#include "base/append.h"
 #include "base/secrets.h"
 #include "base/text.h"
-#include "io/text_file.h"
 #include "logic/audit.h"
-#include "logic/explain/explain.h"
-#include "logic/language/file_parser.h"
-#include "logic/language/folding.h"
+#include "logic/coverage/trace.h"
+#include "logic/inquiry.h"
 #include "logic/language/load.h"
 #include "logic/language/printer.h"
+#include "logic/mutation/mutant_run.h"
+#include "logic/suggest/suggest.h"
 #include "logic/testing/test_run.h"
 
 namespace abide::logic {
 namespace {
 
-// Each value is spelled once, and rows are sorted by the ranks of their values.
-void list_bindings(const Terms& terms, const Answers& answers, Reply& reply) {
-  const std::size_t width = answers.variables.size();
-  reply.listed = true;
-  if (width == 0) return;
-  const TupleView cells = TupleView(answers.cells).first(answers.truths.size() * width);
-  absl::flat_hash_map<Term, std::uint32_t> ranks;
-  std::vector<Term> values;
-  for (const Term cell : cells) {
-    if (ranks.try_emplace(cell).second) values.push_back(cell);
-  }
-  std::ranges::sort(values, [&](Term a, Term b) { return terms.order(a, b) < 0; });
-  for (const Term value : values) {
-    ranks[value] = static_cast<std::uint32_t>(reply.values.size());
-    const std::string spelled = terms.spell(value);
-    reply.values.push_back({spelled,
-                            terms.sort(value) != Sort::String
-                                ? spelled
-                                : std::string(terms.is_secret(value) ? kMask : terms.text(value)),
-                            terms.sort(value) == Sort::Number && !spelled.contains('/')});
-  }
-  std::vector<std::uint32_t> ranked;
-  ranked.reserve(cells.size());
-  for (const Term cell : cells) ranked.push_back(ranks[cell]);
-  std::vector<std::uint32_t> order(answers.truths.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto sort_by = [&](std::size_t groups, const auto& group_of) {
-    Grouping<std::uint32_t> sorted(groups, [&](const auto& give) {
-      for (const std::uint32_t row : order) give(group_of(row), row);
-    });
-    std::ranges::copy(sorted.all(), order.begin());
-  };
-  for (std::size_t column = width; column-- > 0;)
-    sort_by(values.size(), [&](std::uint32_t row) { return ranked[(row * width) + column]; });
-  sort_by(2, [&](std::uint32_t row) { return answers.truths[row] == Truth::True ? 0 : 1; });
-  reply.cells.reserve(cells.size());
-  for (const std::uint32_t row : order) {
-    for (std::size_t column = 0; column < width; ++column)
-      reply.cells.push_back(ranked[(row * width) + column]);
-  }
-}
+// Ready for its tests.
+struct Loaded {
+  explicit Loaded(const RuleBase& base)
+      : program(load(base.files, base.options)),
+        reasoner(*program, base.options, rules_of(*program), goals_of_tests(*program)),
+        warnings(audit(*program)) {}
 
-Reply reply_to(World& world, const Question& question, const Inquiry& inquiry) {
-  const Answers answers = ask(world, question);
-  Reply reply{std::string(to_string(question.semantics)), std::string(to_string(answers.answer)),
-              answers.true_count, answers.unknown_count};
-  for (const Term name : answers.variables) reply.variables.emplace_back(world.store.terms.text(name));
-  if (inquiry.lists) list_bindings(world.store.terms, answers, reply);
-  if (inquiry.explanation_lines > 0)
-    reply.explanations.push_back(
-        explain(world, {question.query, question.semantics}, inquiry.explanation_lines));
-  return reply;
-}
+  std::unique_ptr<Program> program;
+  Reasoner reasoner;
+  std::vector<Diagnostic> warnings;
+};
 
 std::string contents_of(const Program& program) {
   std::size_t facts = 0;
@@ -85,32 +42,57 @@ std::string contents_of(const Program& program) {
 bool is_rule_file(const std::string& file) { return lower(file).ends_with(".lp"); }
 
 void check(const RuleBase& base, std::size_t max_findings, Result& result) {
-  const auto program = load(base.files, base.options);
-  Reasoner reasoner(*program, base.options, rules_of(*program), goals_of_tests(*program));
-  append(result.warnings, audit(*program));
+  Loaded loaded(base);
+  const auto& program = loaded.program;
+  Reasoner& reasoner = loaded.reasoner;
+  append(result.warnings, loaded.warnings);
   if (program->tests.empty())
     result.warnings.push_back({"the rule base has no tests",
                                {base.files[0]},
                                "a test looks like #test \"name\" { ?goal => true. }"});
   result.subjects.push_back(
       {.name = join(base.files, ", "), .format = "rules", .title = contents_of(*program)});
-  run_tests(reasoner, base.options, max_findings, result);
+  if (!result.coverage) {
+    run_tests(reasoner, max_findings, result);
+    return;
+  }
+  RuleCoverage coverage(reasoner.rule_set());
+  run_tests(reasoner, max_findings, result,
+            [&](World& world, Semantics semantics, const Expectation& expectation) {
+              trace_coverage(world, semantics, expectation, coverage);
+            });
+  append(result.coverage->goals, coverage.report());
+}
+
+Mutation mutate(const RuleBase& base) {
+  Loaded loaded(base);
+  if (loaded.program->tests.empty())
+    throw Error("the rule base has no tests", {base.files[0]}, "`abide rules suggest` writes some");
+  const Baseline baseline(loaded.reasoner);
+  Mutation mutation{.warnings = loaded.warnings};
+  append(mutation.warnings, baseline.warnings);
+  for (const Mutant& mutant : mutants_of(*loaded.program))
+    mutation.mutants.push_back(MutantRun(baseline, mutant).judge());
+  return mutation;
+}
+
+Suggestions suggest(const RuleBase& base, std::size_t tries) {
+  Loaded loaded(base);
+  Suggestions suggestions = suggest_tests(loaded.reasoner, tries);
+  append(suggestions.mutation.warnings, loaded.warnings);
+  return suggestions;
 }
 
 Replies inquire(const RuleBase& base, const Inquiry& inquiry) {
   const auto program = load(base.files, base.options);
-  Query query = parse_goal(
-      *program, program->sources.emplace_back(inquiry.goal_file.empty() ? Source("goal", inquiry.goal)
-                                                                        : read_source(inquiry.goal_file)));
-  each_part(query.goal, [&](Expression& part) { replace_constant(*program, part); });
+  const Query query = read_goal(*program, program->sources.emplace_back(goal_source(inquiry)));
   const std::array<const Statement*, 1> goals{&query.goal};
   Reasoner reasoner(*program, base.options, rules_of(*program), goals);
   Replies replies{.goal = mask_secrets(Printer(*program)(query)), .warnings = audit(*program, goals)};
   for (const Semantics semantics : semantics_for(*program, base.options, nullptr)) {
-    Scenario scenario(reasoner, semantics, {}, goals);
-    replies.replies.push_back(reply_to(
-        scenario.world(), {.query = query, .semantics = semantics, .only_counts = !inquiry.lists}, inquiry));
-    if (semantics == Semantics::WellFounded) warn_of_unknown_constraint(scenario.world(), replies.warnings);
+    replies.replies.push_back(reply_to(reasoner, semantics, query, inquiry));
+    if (semantics == Semantics::WellFounded)
+      warn_of_unknown_constraint(reasoner.world(semantics), replies.warnings);
   }
   return replies;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "logic/options.h"
+#include "result/mutation.h"
 #include "result/replies.h"
 #include "result/summary.h"
 
@@ -17,17 +18,23 @@ struct RuleBase {
   Options options;
 };
 
-// Adds the checks of its tests to the result. Throws if it cannot be read.
+// Adds the checks of its tests to the result, and their goals if it has coverage. Throws if it cannot be
+// read.
 void check(const RuleBase& base, std::size_t max_findings, Result& result);
+
+inline constexpr std::size_t kLinesOfWhy = 100;
 
 struct Inquiry {
   std::string goal;
   std::string goal_file;  // instead
   bool lists = true;      // the bindings
   std::size_t explanation_lines = 0;
+  bool reveals_secrets = false;  // in bindings, for a program
 };
 
 Replies inquire(const RuleBase& base, const Inquiry& inquiry);
+Mutation mutate(const RuleBase& base);
+Suggestions suggest(const RuleBase& base, std::size_t tries);
 SpecSummary summarize(const RuleBase& base);
 
 }  // namespace abide::logic

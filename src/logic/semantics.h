@@ -5,7 +5,9 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace abide::logic {
 
@@ -30,5 +32,8 @@ std::optional<Choice> choice_named(const std::array<std::string_view, N>& names,
 inline std::optional<Semantics> semantics_named(std::string_view name) {
   return choice_named<Semantics>(kSemanticsNames, name == "stable_model" ? "stable" : name);
 }
+
+// Each once. Throws for a name that is none.
+std::vector<Semantics> require_semantics(const std::vector<std::string>& names);
 
 }  // namespace abide::logic

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "report/page.h"
+#include "report/coverage.h"
 #include "report/report.h"
 
 namespace abide {
@@ -68,6 +68,13 @@ std::string as_gcc(const Result& result) {
       write(page, {check.file, check.line}, "note",
             fmt::format("{}{} more are not listed", prefix, check.unlisted));
     for (const Diagnostic& warning : check.warnings) write(page, "warning", warning);
+  }
+  if (result.coverage) {
+    for (const CoverageGoal& goal : result.coverage->goals) {
+      if (goal.hits == 0) write(page, {goal.file, goal.line}, "note", goal.hint);
+    }
+    for (const std::string& line : shortfalls(*result.coverage))
+      write(page, Place(), "error", "coverage of " + line);
   }
   for (const Diagnostic& warning : result.warnings) write(page, "warning", warning);
   for (const Diagnostic& error : result.errors) write(page, "error", error);

@@ -2,6 +2,7 @@
 #include "report/json.h"
 
 #include "base/value.h"
+#include "report/coverage.h"
 #include "report/report.h"
 
 namespace abide {
@@ -191,10 +192,10 @@ Json convert(const QueryAnswer& answer) {
   return json;
 }
 
+}  // namespace
+
 // A text log may hold bytes that are not UTF-8.
 std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
-
-}  // namespace
 
 Json convert(const Explanation& explanation) {
   Json json{{"text", explanation.text}};
@@ -213,6 +214,7 @@ std::string as_json(const Result& result) {
   json.update(Json{{"subjects", convert(result.subjects)},
                    {"warnings", convert(result.warnings)},
                    {"errors", convert(result.errors)}});
+  if (result.coverage) json["coverage"] = convert(*result.coverage);
   if (!result.log.empty()) json["log"] = result.log;
   return dump(json);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "report/coverage.h"
 #include "report/report.h"
 #include "report/text.h"
 
@@ -94,6 +95,11 @@ std::string as_junit(const Result& result, const ReportOptions& options) {
   for (const Diagnostic& warning : result.warnings)
     tests.push_back(from_diagnostic(warning, "warning", options.fail_on.warning ? "failure" : "skipped"));
   for (const Diagnostic& error : result.errors) tests.push_back(from_diagnostic(error, "error", "error"));
+  for (const std::string& line : result.coverage ? shortfalls(*result.coverage) : std::vector<std::string>())
+    tests.push_back({.name = "coverage of " + line.substr(0, line.find(':')),
+                     .group = "abide",
+                     .outcome = "failure",
+                     .message = line});
   const auto count = [&](std::string_view outcome) {
     return std::ranges::count(tests, outcome, &TestCase::outcome);
   };

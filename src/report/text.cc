@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "report/coverage.h"
 #include "report/report.h"
 
 namespace abide {
@@ -142,7 +143,9 @@ void write_total(Page& page, const Result& result, const FailOn& fail_on) {
   if (!result.errors.empty()) total += "; " + counted(result.errors.size(), "error");
   const ExitStatus status = exit_status(result, fail_on);
   const bool tripped = status == ExitStatus::Failed && result.verdict() != Verdict::Fail;
-  if (tripped) total += fmt::format("; fails by --fail-on {}", fail_on.tripped_by(result).value_or(""));
+  if (const auto cause = fail_on.tripped_by(result); tripped && cause)
+    total += fmt::format("; fails by --fail-on {}", *cause);
+  if (result.coverage && result.coverage->falls_short()) total += "; fails by --min-coverage";
   const Verdict verdict = tripped ? Verdict::Fail : result.verdict();
   page.blank_line().put(status == ExitStatus::NothingDecided ? "NOTHING DECIDED" : upper(to_string(verdict)),
                         ink_of(verdict));
@@ -195,6 +198,10 @@ std::string as_text(const Result& result, const ReportOptions& options) {
       segment = check->segment;
       write_check(page, *check);
     }
+  }
+  if (result.coverage) {
+    write_holes(page.blank_line(), *result.coverage);
+    write_shares(page.blank_line(), *result.coverage);
   }
   for (const Diagnostic& warning : result.warnings)
     page.blank_line().diagnostic("warning", Ink::Yellow, warning);

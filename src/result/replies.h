@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "base/error.h"
-#include "result/explanation.h"
+#include "abide/error.h"
+#include "abide/explanation.h"
 
 namespace abide {
 

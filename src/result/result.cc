@@ -52,7 +52,9 @@ std::optional<std::string_view> FailOn::tripped_by(const Result& result) const {
 ExitStatus exit_status(const Result& result, const FailOn& fail_on) {
   const Verdict verdict = result.verdict();
   if (verdict == Verdict::Error) return ExitStatus::CouldNotJudge;
-  if (verdict == Verdict::Fail || fail_on.tripped_by(result)) return ExitStatus::Failed;
+  if (verdict == Verdict::Fail || fail_on.tripped_by(result) ||
+      (result.coverage && result.coverage->falls_short()))
+    return ExitStatus::Failed;
   return verdict == Verdict::Pass ? ExitStatus::Passed : ExitStatus::NothingDecided;
 }
 

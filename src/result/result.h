@@ -10,9 +10,10 @@
 #include <string_view>
 #include <vector>
 
-#include "base/error.h"
+#include "abide/error.h"
+#include "abide/explanation.h"
 #include "base/time.h"
-#include "result/explanation.h"
+#include "result/coverage.h"
 #include "result/spot.h"
 
 namespace abide {
@@ -139,7 +140,8 @@ struct Result {
   std::vector<Check> checks;
   std::vector<Diagnostic> warnings;
   std::vector<Diagnostic> errors;
-  std::string log;  // of temporal rules, if it was asked for. It is fit to print
+  std::optional<Coverage> coverage;  // if it was asked for
+  std::string log;                   // of temporal rules, if it was asked for. It is fit to print
 
   std::size_t count(Verdict verdict) const;
   std::size_t warning_count() const;

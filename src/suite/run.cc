@@ -4,6 +4,7 @@
 #include <deque>
 #include <iterator>
 
+#include "base/append.h"
 #include "behavior/links.h"
 #include "behavior/query.h"
 #include "suite/collector.h"
@@ -75,6 +76,7 @@ Result check(const Job& job) {
   std::vector<std::string> others;
   for (const std::string& file : job.files) (logic::is_rule_file(file) ? base.files : others).push_back(file);
   if (!others.empty()) check_traces(job, others, result);
+  if (job.coverage) result.coverage = {goals_of_traces(result.checks), *job.coverage};
   if (!base.files.empty())
     recording_errors(result, [&] { logic::check(base, job.judging.max_findings, result); });
   return result;

@@ -17,6 +17,7 @@ struct Job {
   bool merge = false;
   JudgingOptions judging;
   bool log = false;
+  std::optional<Minimums> coverage;
   ProgressListener progress;
 
   JudgingOptions judging_options() const;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/append.h"
 #include "behavior/links.h"
 #include "io/text_file.h"
 #include "suite/collector.h"

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "abide/error.h"
 #include "base/arena.h"
-#include "base/error.h"
 #include "base/event.h"
 
 namespace abide {

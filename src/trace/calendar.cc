@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
+#include "abide/error.h"
 #include "base/bytes.h"
-#include "base/error.h"
 
 namespace abide {
 namespace {

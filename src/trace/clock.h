@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "abide/error.h"
 #include "base/digits.h"
-#include "base/error.h"
 #include "trace/calendar.h"
 
 namespace abide {

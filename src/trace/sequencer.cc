@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/error.h"
+#include "abide/error.h"
 #include "base/limits.h"
 #include "base/secrets.h"
 #include "base/text.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/error.h"
+#include "abide/error.h"
 #include "base/limits.h"
 #include "base/time.h"
 

@@ -1,4 +1,5 @@
 // The engine gives the answers of the definitions, of clingo and of SWI-Prolog.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -55,8 +56,8 @@ std::string tests_by_definition(naive::RuleGenerator& generator, const std::vect
     text += expectations_from([&](const RuleAtom& atom) { return definition.answer({{atom}}); });
     const auto query = generator.ground_query();
     const std::string goal = query[0].text() + ", " + query[1].text();
-    text += "  ?" + goal + " => " + definition.answer(query) + ".\n  ?some " + goal + " => " +
-            definition.answer(query, true) + ".\n}\n";
+    text += fmt::format("  ?{0} => {1}.\n  ?some {0} => {2}.\n}}\n", goal, definition.answer(query),
+                        definition.answer(query, true));
   }
   return text;
 }
@@ -87,7 +88,7 @@ TEST_P(RuleAgreement, EveryAnswerHasAnExplanation) {
     const RuleAtom goal = program.back().head.predicate.empty() ? generator.fact().head
                                                                 : naive::instances_of(program.back().head)[0];
     const std::string answer = naive::BruteForce(program, GetParam()).answer({{goal}});
-    const std::string told = why(goal.text(), naive::program_text(program), GetParam());
+    const std::string told = told_why(goal.text(), naive::program_text(program), GetParam());
     SCOPED_TRACE(naive::program_text(program) + told);
     EXPECT_THAT(told, ::testing::StartsWith(
                           answer + "\n  " +
@@ -118,12 +119,12 @@ TEST(RulePeers, ClingoHasTheSameStableModels) {
     const std::string brave = clingo_consequences(files, "brave");
     const std::string cautious = clingo_consequences(files, "cautious");
     const std::string expectations = expectations_from([&](const RuleAtom& atom) -> std::string {
-      if (brave == "inconsistent") return brave;
+      if (brave == "inconsistent") return "inconsistent";
       return cautious.contains(" " + atom.text() + ". ")
                  ? "true"
                  : (brave.contains(" " + atom.text() + ". ") ? "unknown" : "false");
     });
-    expect_to_pass(rules + "#test \"clingo\" {\n" + expectations + "}\n", "stable");
+    expect_to_pass(fmt::format("{}#test \"clingo\" {{\n{}}}\n", rules, expectations), "stable");
   }
 }
 
@@ -155,7 +156,7 @@ TEST(RulePeers, ClingoAgreesOnOrdinaryPrograms) {
 }
 
 // Prolog runs conditions in their order, so those that bind go first. Each program has its own module.
-std::string as_prolog(std::vector<LogicRule> rules, const std::string& module) {
+std::string as_prolog(const std::vector<LogicRule>& rules, const std::string& module) {
   std::string text = ":- module(" + module +
                      ", []).\n:- style_check(-discontiguous), style_check(-singleton).\nd(1). d(2).\n";
   for (const RuleAtom& predicate : naive::all_predicates()) {
@@ -163,7 +164,7 @@ std::string as_prolog(std::vector<LogicRule> rules, const std::string& module) {
       text += ":- table " + predicate.predicate + "/" + std::to_string(predicate.arguments.size()) + ".\n" +
               predicate.text() + " :- fail.\n";
   }
-  for (LogicRule& rule : rules) {
+  for (const LogicRule& rule : rules) {
     text += rule.head.text() + " :- d(X), d(Y)";
     for (const naive::RuleCondition& condition : rule.body) {
       static const std::map<std::string, std::string> kSpelled{{"<=", "=<"}, {"!=", "=\\="}};
@@ -242,7 +243,7 @@ TEST(RulePeers, XsbsWellFoundedTestsPass) {
       };
       test += "?" + atom->str() + (is_in(2) ? " => true.\n" : (is_in(3) ? " => unknown.\n" : " => false.\n"));
     }
-    const Result result = run_rule_tests(rules + "\n#test \"xsb\" {\n" + test + "}",
+    const Result result = run_rule_tests(fmt::format("{}\n#test \"xsb\" {{\n{}}}", rules, test),
                                          {.semantics = {logic::Semantics::WellFounded}, .max_atoms = 10'000});
     const std::string report = as_text(result, {});
     if (report.contains("is unsafe") || report.contains("may never end") || report.contains("would nest"))

@@ -136,23 +136,23 @@ TEST(RuleErrors, DeepNestingIsRefused) {
 TEST(RuleExplanations, TrueHasADerivationAndFalseTheBlockingConditions) {
   const std::string rules =
       "spent(ann, 1200).\nspent(bob, 1000).\ngold(C) :- spent(C, V), V > 1000.\ngold(C) :- staff(C).";
-  EXPECT_EQ(why("gold(ann)", rules),
+  EXPECT_EQ(told_why("gold(ann)", rules),
             "true\n"
             "  gold(ann) is true, by gold(C) :- spent(C, V), V > 1000.  r.lp:3\n"
             "  ├─ spent(ann, 1200) is a fact  r.lp:1\n"
             "  └─ 1200 > 1000 holds\n");
-  EXPECT_THAT(why("gold(bob)", rules),
+  EXPECT_THAT(told_why("gold(bob)", rules),
               ::testing::AllOf(HasSubstr("1000 > 1000 does not hold"), HasSubstr("staff(bob) is false")));
 }
 
 TEST(RuleExplanations, UnknownHasALoopOrTwoModels) {
   const std::string rules = "a :- not b. b :- not a. c :- a.";
-  EXPECT_THAT(why("c", rules, "well_founded"), HasSubstr("a depends on itself through `not`"));
-  EXPECT_THAT(why("c", rules), HasSubstr("two models differ on it"));
+  EXPECT_THAT(told_why("c", rules, "well_founded"), HasSubstr("a depends on itself through `not`"));
+  EXPECT_THAT(told_why("c", rules), HasSubstr("two models differ on it"));
 }
 
 TEST(RuleExplanations, InconsistentHasOnlyTheRulesInConflict) {
-  const std::string told = why("x", "x :- not y. y :- not x.\nq.\np :- not p, q.");
+  const std::string told = told_why("x", "x :- not y. y :- not x.\nq.\np :- not p, q.");
   EXPECT_THAT(told, HasSubstr("p :- not p, q.  r.lp:3"));
   EXPECT_THAT(told, ::testing::Not(HasSubstr("not y")));
 }

@@ -24,7 +24,7 @@ std::string inquire_as_text(const logic::Inquiry& inquiry, const std::string& ru
 }  // namespace
 
 std::string answer_to(const std::string& goal, const std::string& rules, const std::string& semantics) {
-  const std::string text = inquire_as_text({.goal = goal}, rules, semantics);
+  std::string text = inquire_as_text({.goal = goal}, rules, semantics);
   if (text.starts_with("line ")) return text;
   std::vector<std::string> bindings;
   for (const std::string_view line : split(text, '\n')) {
@@ -33,7 +33,7 @@ std::string answer_to(const std::string& goal, const std::string& rules, const s
   return bindings.empty() ? text.substr(0, text.find_first_of(" \n")) : join(bindings, "; ");
 }
 
-std::string why(const std::string& goal, const std::string& rules, const std::string& semantics) {
+std::string told_why(const std::string& goal, const std::string& rules, const std::string& semantics) {
   return inquire_as_text({.goal = goal, .lists = false, .explanation_lines = 100}, rules, semantics);
 }
 

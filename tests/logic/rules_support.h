@@ -11,7 +11,8 @@ namespace abide::testing {
 std::string answer_to(const std::string& goal, const std::string& rules,
                       const std::string& semantics = "stable");
 // The tree as text.
-std::string why(const std::string& goal, const std::string& rules, const std::string& semantics = "stable");
+std::string told_why(const std::string& goal, const std::string& rules,
+                     const std::string& semantics = "stable");
 Result run_rule_tests(const std::string& rules, const logic::Options& options = {});
 
 }  // namespace abide::testing

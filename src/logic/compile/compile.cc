@@ -75,18 +75,20 @@ std::vector<Expression> keys_of(const Statement& statement, const Condition& agg
 class Compiler {
  public:
   Compiler(Program& program, std::span<const Statement* const> rules)
-      : program_(program), statements_(rules) {
-    for (const Predicate& predicate : program.predicates()) compiled_.arities.push_back(predicate.arity);
+      : program_(program), statements_(rules) {}
+
+  Rule query(const Statement& goal) {
+    return lower({goal, Rule::Role::Query, nullptr, addresses(goal.body)});
   }
 
   Compiled run(std::span<const Statement* const> goals) {
+    for (const Predicate& predicate : program_.predicates()) compiled_.arities.push_back(predicate.arity);
     const auto add_rule = [&](const Branch& branch) { compiled_.rules.push_back(lower(branch)); };
     for (const Statement* statement : statements_) each_branch(*statement, add_rule);
     for (PredicateId predicate = 0; predicate < program_.predicates().size(); ++predicate) {
       if (const Statement* exclusion = exclude(predicate)) each_branch(*exclusion, add_rule);
     }
-    for (const Statement* goal : goals)
-      compiled_.queries[goal] = lower({*goal, Rule::Role::Query, nullptr, addresses(goal->body)});
+    for (const Statement* goal : goals) compiled_.queries[goal] = query(*goal);
     return std::move(compiled_);
   }
 
@@ -334,6 +336,14 @@ class Compiler {
 Compiled compile(Program& program, std::span<const Statement* const> rules,
                  std::span<const Statement* const> goals) {
   return Compiler(program, rules).run(goals);
+}
+
+std::optional<Rule> compile_plain_query(Program& program, const Statement& goal) {
+  const auto needs_helper = [](const Condition& condition) {
+    return condition.kind == Condition::Kind::Aggregate || (condition.negated && has_anonymous(condition));
+  };
+  if (std::ranges::any_of(goal.body, needs_helper)) return std::nullopt;
+  return Compiler(program, {}).query(goal);
 }
 
 }  // namespace abide::logic

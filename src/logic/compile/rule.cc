@@ -38,7 +38,7 @@ std::vector<const Literal*> Bound::close(const Rule& rule, absl::FunctionRef<boo
   absl::InlinedVector<bool, 24> ran(rule.body.size());
   const auto run_ready = [&](bool totals) {
     const std::size_t before = order.size();
-    for (std::size_t i = 0; i < rule.body.size() && !(totals && order.size() > before); ++i) {
+    for (std::size_t i = 0; i < rule.body.size() && (!totals || order.size() == before); ++i) {
       const Literal& literal = rule.body[i];
       if (ran[i] || (literal.kind == Literal::Kind::Total) != totals || !allowed(literal) ||
           !can_run(literal))

@@ -38,6 +38,13 @@ RuleSet::RuleSet(Program& program, std::span<const Statement* const> rules,
   }
 }
 
+bool RuleSet::add_query(const Statement& goal) {
+  bool known = true;
+  each_atom(goal, [&](const Condition& atom, bool) { known = known && !is_helper(atom.predicate); });
+  std::optional<Rule> query = known ? compile_plain_query(program_, goal) : std::nullopt;
+  return query && compiled_.queries.emplace(&goal, std::move(*query)).second;
+}
+
 Components RuleSet::find_components(bool only_positive) const {
   const auto edges = [&](const auto& give) {
     for (const Rule& rule : compiled_.rules) {

@@ -38,6 +38,9 @@ struct Compiled {
 Compiled compile(Program& program, std::span<const Statement* const> rules,
                  std::span<const Statement* const> goals);
 
+// Nothing if it needs helper predicates, for an aggregate or for `_` under `not`.
+std::optional<Rule> compile_plain_query(Program& program, const Statement& goal);
+
 using ComponentId = std::uint32_t;
 
 class RuleSet {
@@ -68,6 +71,9 @@ class RuleSet {
   std::span<const Use> uses(PredicateId predicate) const { return uses_[predicate]; }
   bool has_query(const Statement& goal) const { return compiled_.queries.contains(&goal); }
   const Rule& query(const Statement& goal) const { return compiled_.queries.at(&goal); }
+  // Returns whether the goal can be asked now. It cannot if it needs predicates that this set lacks.
+  bool add_query(const Statement& goal);
+  void remove_query(const Statement& goal) { compiled_.queries.erase(&goal); }
   const std::deque<Aggregate>& aggregates() const { return compiled_.aggregates; }
   // The one that has this predicate as its tuples or its totals, if any.
   const Aggregate* aggregate(PredicateId predicate) const;

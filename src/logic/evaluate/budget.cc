@@ -19,12 +19,12 @@ void Budget::check_clock(const Statement& culprit) {
 }
 
 void Budget::time_out(std::string_view work, const Statement& culprit) const {
-  throw Error(fmt::format("{} did not end within the limit of {} s", work, seconds_), culprit.place(),
-              "--timeout SECONDS sets the limit, and 0 lifts it");
+  throw LimitReached(fmt::format("{} did not end within the limit of {} s", work, seconds_), culprit.place(),
+                     "--timeout SECONDS sets the limit, and 0 lifts it");
 }
 
 void Budget::refuse(std::string_view things, const Statement& culprit) const {
-  throw Error(
+  throw LimitReached(
       fmt::format("this rule passes the limit of {} {}, and may never end", grouped(max_atoms_), things),
       culprit.place(), "add a condition that bounds it, or raise --max-atoms");
 }

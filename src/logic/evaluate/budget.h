@@ -10,6 +10,11 @@
 
 namespace abide::logic {
 
+class LimitReached : public Error {
+ public:
+  using Error::Error;
+};
+
 class Budget {
  public:
   using Clock = std::chrono::steady_clock;

@@ -49,7 +49,9 @@ void Store::add_guesses() {
 void Store::add_domain(const FactChange& change) {
   std::vector<Term> values = domain_of(change);
   for (PredicateId predicate = 0; !rules.is_helper(predicate); ++predicate) {
-    for (const Term cell : rules.program().facts(predicate).cells()) add_with_parts(terms, cell, values);
+    for (Row row = 0; row < relations_[predicate].size(); ++row) {
+      for (const Term cell : relations_[predicate][row]) add_with_parts(terms, cell, values);
+    }
   }
   const Statement* latest = nullptr;
   for (const Rule& rule : rules.rules()) {

@@ -32,6 +32,8 @@ struct Fact {
   Origin origin;
 };
 
+using FactKey = std::pair<PredicateId, Tuple>;
+
 struct FactChange {
   std::vector<Fact> retracted;
   std::vector<Fact> asserted;   // these win
@@ -60,6 +62,7 @@ class Store {
   bool forgives_faults(const Rule& rule) const {
     return rule.role == Rule::Role::Guess || ranging_.contains(&rule);
   }
+  bool has_domain() const { return !ranging_.empty(); }
   // The values that the change brings into the domain. None, unless a variable ranges over it.
   std::vector<Term> domain_of(const FactChange& change) const;
 

@@ -44,9 +44,9 @@ std::vector<std::size_t> minimal_groups(const Store& store, const Residual& resi
     open.pop_back();
     if (!conflicts()) needed.push_back(tried);
   }
-  std::vector<std::size_t> found;
-  for (auto on = needed.rbegin(); on != needed.rend(); ++on)
-    found.push_back(static_cast<std::size_t>(*on - first_switch));
+  std::vector<std::size_t> found(needed.size());
+  std::ranges::transform(needed, found.rbegin(),
+                         [&](int on) { return static_cast<std::size_t>(on - first_switch); });
   return found;
 }
 

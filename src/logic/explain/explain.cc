@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/append.h"
 #include "base/text.h"
 #include "logic/explain/conflict.h"
 #include "logic/explain/narrator.h"
@@ -197,6 +198,7 @@ Explanation explain_inconsistency(World& world, std::size_t lines) {
 
 std::string spell_binding(const Terms& terms, TupleView variables, TupleView values) {
   std::vector<std::string> parts;
+  parts.reserve(variables.size());
   for (std::size_t i = 0; i < variables.size(); ++i)
     parts.push_back(fmt::format("{} = {}", terms.text(variables[i]), terms.spell(values[i])));
   return join(parts, ", ");

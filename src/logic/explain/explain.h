@@ -1,8 +1,8 @@
 // Why a query has the answer that it has.
 #pragma once
 
+#include "abide/explanation.h"
 #include "logic/reason/answers.h"
-#include "result/explanation.h"
 
 namespace abide::logic {
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/append.h"
 #include "base/secrets.h"
 #include "base/text.h"
 
@@ -64,7 +65,7 @@ Explanations Narrator::conditions(const Instance& instance) {
   for (std::size_t number = 0; number < instance.rule->conditions.size(); ++number) {
     const Literal* literal = deciding_literal(*instance.rule, number);
     if (literal != nullptr &&
-        !(literal->reads_relation() && reading_.truth(*literal, instance.registers) == Truth::Unknown))
+        (!literal->reads_relation() || reading_.truth(*literal, instance.registers) != Truth::Unknown))
       lines.push_back(condition(instance, number, true));
   }
   return lines;

@@ -3,8 +3,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "abide/explanation.h"
 #include "logic/explain/reading.h"
-#include "result/explanation.h"
 
 namespace abide::logic {
 

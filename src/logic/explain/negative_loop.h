@@ -2,8 +2,8 @@
 // `not`.
 #pragma once
 
+#include "abide/explanation.h"
 #include "logic/explain/reading.h"
-#include "result/explanation.h"
 
 namespace abide::logic {
 

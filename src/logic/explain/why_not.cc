@@ -4,6 +4,7 @@
 // allow. The first that leaves no instance blocks it.
 #include <fmt/core.h>
 
+#include "base/append.h"
 #include "base/text.h"
 #include "logic/explain/narrator.h"
 #include "logic/reason/answers.h"

@@ -58,7 +58,8 @@ class Propagation {
     for (; propagated_ < decided_.size(); ++propagated_) {
       const int literal = decided_[propagated_];
       for (const GroundRuleId rule : users_[place(literal)]) {
-        if (waiting_[rule] != kDead && --waiting_[rule] == 0) decide(program_.head(rule));
+        if (waiting_[rule] == kDead) continue;
+        if (--waiting_[rule] == 0) decide(program_.head(rule));
       }
       for (const GroundRuleId rule : users_[place(-literal)]) {
         if (std::exchange(waiting_[rule], kDead) == kDead) continue;
@@ -78,8 +79,8 @@ class Propagation {
       suspects.push_back(atom);
     };
     for (const int atom : std::exchange(suspects_, {})) suspect(atom);
-    for (std::size_t i = 0; i < suspects.size(); ++i) {
-      for (const GroundRuleId user : loops_->users(suspects[i])) {
+    for (std::size_t next = 0; next < suspects.size();) {
+      for (const GroundRuleId user : loops_->users(suspects[next++])) {
         if (loops_->source(program_.head(user)) == user) suspect(program_.head(user));
       }
     }

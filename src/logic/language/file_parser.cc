@@ -17,11 +17,26 @@ std::string suggest_among(std::string_view word, const std::array<std::string_vi
 
 class FileParser {
  public:
-  FileParser(Program& program, const Source& source)
-      : program_(program), lexer_(source), rules_(program, lexer_) {}
+  FileParser(Program& program, const Source& source, std::uint32_t offset = 0)
+      : program_(program), lexer_(source, offset), rules_(program, lexer_) {}
 
   bool done() const { return lexer_.at(Token::Kind::End); }
-  Statement statement() { return rules_.statement(); }
+  Statement statement() {
+    if (lexer_.at(Token::Kind::Directive) && !lexer_.at("#false") &&
+        !choice_named<Function>(kFunctionNames, lexer_.text()))
+      lexer_.expected("a fact or a rule");
+    return rules_.statement();
+  }
+
+  void part_of_case(Case& written) {
+    if (lexer_.take("#retract")) {
+      written.edit.retracted.push_back(statement());
+    } else if (at_expectation()) {
+      written.expectations.push_back(expectation());
+    } else {
+      written.edit.asserted.push_back(statement());
+    }
+  }
 
   void file() {
     while (!done()) {
@@ -82,12 +97,34 @@ class FileParser {
     return made;
   }
 
+  Test test() {
+    const std::uint32_t begin = lexer_.offset();
+    lexer_.advance();
+    Test made{.name = lexer_.take_string(), .source = &lexer_.source()};
+    made.span = lexer_.since(begin);
+    if (lexer_.take("from")) made.table = reference().path;
+    lexer_.expect("{");
+    Case& only = made.cases.emplace_back();
+    while (!lexer_.take("}")) {
+      if (done() || lexer_.at("#test"))
+        lexer_.expected(fmt::format("`}}` to end the test \"{}\"", made.name));
+      if (const Span span = lexer_.token().span; lexer_.take("#semantics")) {
+        agree(made.semantics, semantics(), span);
+        lexer_.expect(".");
+      } else {
+        part_of_case(only);
+      }
+    }
+    lexer_.take(".");
+    return made;
+  }
+
  private:
   // False where a rule starts with this word.
   bool directive() {
     const Span span = lexer_.token().span;
     if (lexer_.at("#test")) {
-      test();
+      program_.tests.push_back(test());
       return true;
     }
     if (lexer_.take("#const")) {
@@ -215,31 +252,6 @@ class FileParser {
     return labelled || lexer_.at("?");
   }
 
-  void test() {
-    const std::uint32_t begin = lexer_.offset();
-    lexer_.advance();
-    Test& made = program_.tests.emplace_back(Test{.name = lexer_.take_string(), .source = &lexer_.source()});
-    made.span = lexer_.since(begin);
-    if (lexer_.take("from")) made.table = reference().path;
-    lexer_.expect("{");
-    Case& only = made.cases.emplace_back();
-    while (!lexer_.take("}")) {
-      if (done() || lexer_.at("#test"))
-        lexer_.expected(fmt::format("`}}` to end the test \"{}\"", made.name));
-      if (const Span span = lexer_.token().span; lexer_.take("#semantics")) {
-        agree(made.semantics, semantics(), span);
-        lexer_.expect(".");
-      } else if (lexer_.take("#retract")) {
-        only.edit.retracted.push_back(rules_.statement());
-      } else if (at_expectation()) {
-        only.expectations.push_back(expectation());
-      } else {
-        only.edit.asserted.push_back(rules_.statement());
-      }
-    }
-    lexer_.take(".");
-  }
-
   std::vector<ExpectedBinding> bindings() {
     std::vector<ExpectedBinding> all;
     while (!lexer_.at("}")) {
@@ -277,6 +289,18 @@ std::vector<Statement> parse_statements(Program& program, const Source& source) 
   std::vector<Statement> statements;
   for (FileParser parser(program, source); !parser.done();) statements.push_back(parser.statement());
   return statements;
+}
+
+Statement parse_statement_at(Program& program, Origin origin) {
+  return FileParser(program, *origin.source, origin.spot).statement();
+}
+
+Test parse_test(Program& program, const Source& source) { return FileParser(program, source).test(); }
+
+Case parse_case(Program& program, const Source& source) {
+  Case written;
+  for (FileParser parser(program, source); !parser.done();) parser.part_of_case(written);
+  return written;
 }
 
 std::vector<Expectation> parse_expectations(Program& program, const Source& source) {

@@ -24,7 +24,8 @@ void require_file(const Reference& reference) {
     throw Error(fmt::format("there is no file {}", reference.path), reference.from);
 }
 
-void read_rule_files(Program& program, const std::vector<std::string>& files) {
+void read_rule_files(Program& program, const std::vector<std::string>& files,
+                     std::optional<std::string> first_text) {
   std::set<std::filesystem::path> read;
   for (const std::string& file : files) {
     program.includes = {{file}};
@@ -33,8 +34,10 @@ void read_rule_files(Program& program, const std::vector<std::string>& files) {
       require_file(next);
       std::error_code unresolved;
       const std::filesystem::path resolved = std::filesystem::canonical(next.path, unresolved);
-      if (unresolved || read.insert(resolved).second)
-        parse_file(program, program.sources.emplace_back(read_source(next.path, limits::kFactBytes)));
+      if (!unresolved && !read.insert(resolved).second) continue;
+      parse_file(program, program.sources.emplace_back(
+                              first_text ? Source(next.path, *std::exchange(first_text, std::nullopt))
+                                         : read_source(next.path, limits::kFactBytes)));
     }
   }
 }
@@ -100,11 +103,12 @@ void mark_secrets(Program& program) {
 
 }  // namespace
 
-std::unique_ptr<Program> load(const std::vector<std::string>& files, const Options& options) {
+std::unique_ptr<Program> load(const std::vector<std::string>& files, const Options& options,
+                              std::optional<std::string> first_text) {
   auto program = std::make_unique<Program>();
   for (const std::string& constant : options.constants)
     parse_constant(*program, program->sources.emplace_back("--const", constant));
-  read_rule_files(*program, files);
+  read_rule_files(*program, files, std::move(first_text));
   if (!options.division.empty())
     program->division = options.division == "exact" ? Division::Exact : Division::Integer;
   settle_constants(*program);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/error.h"
+#include "abide/error.h"
 #include "logic/values/term.h"
 
 namespace abide::logic {

@@ -2,47 +2,25 @@
 
 #include <fmt/core.h>
 
+#include "base/append.h"
 #include "logic/language/folding.h"
 #include "logic/language/printer.h"
 
 namespace abide::logic {
 namespace {
 
-void add_retractions(Store& store, const Statement& statement, std::vector<Fact>& retracted) {
-  Program& program = store.rules.program();
-  const PredicateId predicate = statement.head->predicate;
-  Relation& relation = store[predicate];
-  each_tuple(program, *statement.source, statement.head->terms, true, [&](TupleView pattern) {
-    const std::size_t before = retracted.size();
-    bool derived = false;
-    const auto add = [&](Row row) {
-      if (relation.truth(row) == Truth::False || !fits(pattern, relation[row])) return;
-      derived = true;
-      if (relation.state(row).given)
-        retracted.push_back({predicate, Tuple(relation[row].begin(), relation[row].end())});
-    };
-    const TupleView prefix(pattern.begin(), std::ranges::find(pattern, Term()));
-    prefix.size() == pattern.size() ? add(relation.find(pattern)) : relation.each_with_prefix(prefix, add);
-    if (retracted.size() > before) return;
-    statement.source->fail(statement.span,
-                           fmt::format("there is no fact `{}` to retract", program.spell(predicate, pattern)),
-                           derived ? "a rule derives it; retract that rule, or a fact that it needs" : "");
-  });
-}
-
 FactChange facts_in(Store& store, const Edit& edit, std::span<const Statement* const> goals) {
+  Program& program = store.rules.program();
   FactChange change;
   for (const Statement& statement : edit.retracted) {
-    if (is_ground_fact(statement)) add_retractions(store, statement, change.retracted);
+    if (is_ground_fact(statement))
+      append(change.retracted, facts_to_retract(program, store[statement.head->predicate], statement));
   }
   for (const Statement& statement : edit.asserted) {
-    if (!is_ground_fact(statement)) continue;
-    each_tuple(store.rules.program(), *statement.source, statement.head->terms, false, [&](TupleView tuple) {
-      change.asserted.push_back({statement.head->predicate,
-                                 Tuple(tuple.begin(), tuple.end()),
-                                 {statement.source, statement.span.begin}});
-    });
+    if (is_ground_fact(statement)) append(change.asserted, facts_of(program, statement));
   }
+  for (const Fact& fact : change.retracted)
+    change.constants.insert(change.constants.end(), fact.tuple.begin(), fact.tuple.end());
   for (const Statement* goal : goals)
     each_part(*goal, [&](const Expression& part) {
       if (part.kind == Expression::Kind::Constant) change.constants.push_back(part.value);
@@ -54,11 +32,7 @@ std::vector<const Statement*> edited(const Program& program, std::vector<const S
                                      const Edit& edit) {
   for (const Statement& statement : edit.retracted) {
     if (is_ground_fact(statement)) continue;
-    const std::string text = canonical_text(program, statement);
-    if (std::erase_if(rules, [&](const Statement* rule) { return canonical_text(program, *rule) == text; }) ==
-        0)
-      statement.source->fail(statement.span, "there is no such rule to retract",
-                             "write it as it stands; only its layout and its variables' names may differ");
+    for (const Statement* rule : rules_to_retract(program, rules, statement)) std::erase(rules, rule);
   }
   for (const Statement& statement : edit.asserted) {
     if (!is_ground_fact(statement)) rules.push_back(&statement);
@@ -66,44 +40,79 @@ std::vector<const Statement*> edited(const Program& program, std::vector<const S
   return rules;
 }
 
-FactChange one_after_another(FactChange first, const FactChange& second) {
-  for (const Fact& gone : second.retracted)
-    std::erase_if(first.asserted, [&](const Fact& fact) {
-      return fact.predicate == gone.predicate && fact.tuple == gone.tuple;
-    });
-  first.retracted.insert(first.retracted.end(), second.retracted.begin(), second.retracted.end());
-  first.asserted.insert(first.asserted.end(), second.asserted.begin(), second.asserted.end());
-  first.constants = second.constants;
-  return first;
-}
-
 }  // namespace
 
 Reasoner::Reasoner(Program& program, const Options& options, std::vector<const Statement*> rules,
-                   std::span<const Statement* const> goals, FactChange facts)
+                   std::span<const Statement* const> goals, const FactChange& facts)
     : options_(options),
       rules_(std::move(rules)),
-      facts_(std::move(facts)),
-      rule_set_(program, rules_, goals) {}
+      constants_(facts.constants),
+      rule_set_(program, rules_, goals) {
+  note(facts_, facts);
+}
+
+void Reasoner::note(FactLog& log, const FactChange& change) {
+  for (const Fact& fact : change.retracted) log[{fact.predicate, fact.tuple}] = std::nullopt;
+  for (const Fact& fact : change.asserted) log[{fact.predicate, fact.tuple}] = fact.origin;
+}
+
+FactChange Reasoner::facts_after(const FactChange& last) const {
+  FactLog log = facts_;
+  note(log, last);
+  FactChange all{.constants = constants_};
+  append(all.constants, last.constants);
+  for (const auto& [fact, origin] : log)
+    (origin ? all.asserted : all.retracted).push_back({fact.first, fact.second, origin.value_or(Origin())});
+  return all;
+}
+
+// A world that cannot follow is evaluated afresh. A domain can only grow, so it cannot.
+void Reasoner::commit(const FactChange& change) {
+  note(facts_, change);
+  errors_ = {};
+  for (std::unique_ptr<World>& world : worlds_) {
+    if (world && world->store.has_domain()) world.reset();
+    if (!world) continue;
+    try {
+      world->apply(change);
+      world->commit();
+    } catch (const Error&) {
+      world.reset();
+    }
+  }
+}
 
 World& Reasoner::world(Semantics semantics) {
   const std::size_t which = semantics == Semantics::Completion && !rule_set_.is_tight() ? 1 : 0;
-  if (errors_[which]) throw Error(*errors_[which]);
+  if (errors_[which]) std::rethrow_exception(errors_[which]);
   try {
-    if (!worlds_[which]) worlds_[which] = std::make_unique<World>(rule_set_, options_, which == 1, facts_);
-  } catch (const Error& error) {
-    errors_[which] = error.diagnostic();
+    if (!worlds_[which])
+      worlds_[which] = std::make_unique<World>(rule_set_, options_, which == 1, facts_after({}));
+  } catch (const Error&) {
+    errors_[which] = std::current_exception();
     throw;
   }
   return *worlds_[which];
 }
 
+bool Scenario::Guests::admit(const Statement* goal) {
+  if (host.has_query(*goal)) return true;
+  if (!host.add_query(*goal)) return false;
+  goals.push_back(goal);
+  return true;
+}
+
+Scenario::Guests::~Guests() {
+  for (const Statement* goal : goals) host.remove_query(*goal);
+}
+
 Scenario::Scenario(Reasoner& base, Semantics semantics, const Edit& edit,
                    std::span<const Statement* const> goals)
-    : world_(&base.world(semantics)) {
+    : guests_{base.rule_set_}, world_(&base.world(semantics)) {
   const FactChange change = facts_in(world_->store, edit, goals);
   if (std::ranges::all_of(edit.asserted, is_ground_fact) &&
-      std::ranges::all_of(edit.retracted, is_ground_fact)) {
+      std::ranges::all_of(edit.retracted, is_ground_fact) &&
+      std::ranges::all_of(goals, [&](const Statement* goal) { return guests_.admit(goal); })) {
     try {
       world_->apply(change);
       return;
@@ -117,7 +126,7 @@ Scenario::Scenario(Reasoner& base, Semantics semantics, const Edit& edit,
   }
   Program& program = base.rule_set_.program();
   own_ = std::make_unique<Reasoner>(program, base.options_, edited(program, base.rules_, edit), goals,
-                                    one_after_another(base.facts_, change));
+                                    base.facts_after(change));
   world_ = &own_->world(semantics);
 }
 
@@ -127,6 +136,50 @@ std::vector<const Statement*> rules_of(const Program& program) {
   std::vector<const Statement*> rules;
   rules.reserve(program.rules.size());
   for (const Statement& rule : program.rules) rules.push_back(&rule);
+  return rules;
+}
+
+std::vector<Fact> facts_of(Program& program, const Statement& statement) {
+  std::vector<Fact> facts;
+  each_tuple(program, *statement.source, statement.head->terms, false, [&](TupleView tuple) {
+    facts.push_back({statement.head->predicate,
+                     Tuple(tuple.begin(), tuple.end()),
+                     {statement.source, statement.span.begin}});
+  });
+  return facts;
+}
+
+std::vector<Fact> facts_to_retract(Program& program, Relation& relation, const Statement& retraction) {
+  const PredicateId predicate = retraction.head->predicate;
+  std::vector<Fact> facts;
+  each_tuple(program, *retraction.source, retraction.head->terms, true, [&](TupleView pattern) {
+    const std::size_t before = facts.size();
+    const auto add = [&](Row row) {
+      if (row != kNoRow && relation.state(row).given && fits(pattern, relation[row]))
+        facts.push_back({predicate, Tuple(relation[row].begin(), relation[row].end())});
+    };
+    const TupleView prefix(pattern.begin(), std::ranges::find(pattern, Term()));
+    prefix.size() == pattern.size() ? add(relation.find(pattern)) : relation.each_with_prefix(prefix, add);
+    if (facts.size() > before) return;
+    const bool derived = std::ranges::any_of(program.rules, [&](const Statement& rule) {
+      return rule.head && !rule.is_choice() && rule.head->predicate == predicate;
+    });
+    retraction.source->fail(
+        retraction.span, fmt::format("there is no fact `{}` to retract", program.spell(predicate, pattern)),
+        derived ? "if a rule derives it, retract that rule, or a fact that it needs" : "");
+  });
+  return facts;
+}
+
+std::vector<const Statement*> rules_to_retract(const Program& program, std::vector<const Statement*> rules,
+                                               const Statement& retraction) {
+  const std::string text = canonical_text(program, retraction);
+  std::erase_if(rules, [&](const Statement* rule) { return canonical_text(program, *rule) != text; });
+  if (rules.empty())
+    retraction.source->fail(
+        retraction.span, "there is no such rule to retract",
+        retraction.is_fact() ? "write `_` for any value of a fact"
+                             : "write it as it stands; only its layout and its variables' names may differ");
   return rules;
 }
 

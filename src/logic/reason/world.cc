@@ -1,7 +1,5 @@
 #include "logic/reason/world.h"
 
-#include <ranges>
-
 #include "logic/evaluate/evaluate.h"
 
 namespace abide::logic {
@@ -11,7 +9,8 @@ Search::Search(Store& store)
       models(residual.program, !store.self_support(), store.budget, residual.culprit()) {}
 
 World::World(const RuleSet& rules, const Options& options, bool self_support, const FactChange& change)
-    : store(rules, options, self_support, change), overlay_(store), asserted_(change.asserted) {
+    : store(rules, options, self_support, change), overlay_(store) {
+  for (const Fact& fact : change.asserted) origins_[{fact.predicate, fact.tuple}] = fact.origin;
   evaluate(store);
   const auto choice = std::ranges::find(rules.rules(), Rule::Role::Choice, &Rule::role);
   if (choice != rules.rules().end()) choice_ = &*choice;
@@ -38,7 +37,8 @@ void World::undo() {
 
 void World::commit() {
   overlay_.commit();
-  asserted_.insert(asserted_.end(), applied_.asserted.begin(), applied_.asserted.end());
+  for (const Fact& fact : applied_.retracted) origins_.erase({fact.predicate, fact.tuple});
+  for (const Fact& fact : applied_.asserted) origins_[{fact.predicate, fact.tuple}] = fact.origin;
   if (reached_unknown_) search_ = std::move(changed_search_);
   undo();
 }
@@ -84,11 +84,12 @@ void World::require_meaning(Semantics semantics, const Statement& goal) const {
 
 Origin World::origin(AtomId fact) const {
   const TupleView tuple = store[fact.predicate][fact.row];
-  for (const std::vector<Fact>* later : {&applied_.asserted, &asserted_}) {
-    for (auto stated = later->rbegin(); stated != later->rend(); ++stated) {
-      if (stated->predicate == fact.predicate && fits(stated->tuple, tuple)) return stated->origin;
-    }
+  for (const Fact& stated : applied_.asserted) {
+    if (stated.predicate == fact.predicate && fits(stated.tuple, tuple)) return stated.origin;
   }
+  if (const auto later = origins_.find({fact.predicate, Tuple(tuple.begin(), tuple.end())});
+      later != origins_.end())
+    return later->second;
   const Facts& facts = store.rules.program().facts(fact.predicate);
   // Unless facts were repeated, that is its row.
   std::size_t number = fact.row < facts.size() && fits(facts[fact.row], tuple) ? fact.row : 0;

@@ -43,7 +43,7 @@ class World {
  private:
   Overlay overlay_;
   FactChange applied_;
-  std::vector<Fact> asserted_;  // for good
+  absl::flat_hash_map<FactKey, Origin> origins_;  // of facts that the program does not state
   std::unique_ptr<Search> search_;
   std::unique_ptr<Search> changed_search_;
   bool reached_unknown_ = false;

@@ -15,7 +15,6 @@ namespace {
 
 constexpr std::size_t kBindingsShown = 10;
 constexpr std::size_t kSurprisesExplained = 3;
-constexpr std::size_t kExplanationLines = 40;
 
 using Bindings = absl::flat_hash_map<Tuple, Truth>;
 
@@ -128,22 +127,19 @@ void compare_queries(World& world, Semantics semantics, const Query& first, cons
   }
 }
 
-}  // namespace
-
 Outcome judge(World& world, Semantics semantics, const Expectation& expectation) {
   Program& program = world.store.rules.program();
   const Query& query = expectation.query;
   const auto* answer = std::get_if<Answer>(&expectation.expected);
   const Answers answers =
       ask(world, {.query = query, .semantics = semantics, .only_counts = answer != nullptr});
-  Outcome outcome{.query = mask_secrets("?" + Printer(program)(query)),
-                  .actual = std::string(to_string(answers.answer))};
+  Outcome outcome{.actual = std::string(to_string(answers.answer))};
   const bool consistent = answers.answer != Answer::Inconsistent;
   if (answer != nullptr) {
     outcome.expected = to_string(*answer);
     if (answers.answer != *answer) outcome.surprises.emplace_back(&query, Tuple());
   } else if (const auto* other = std::get_if<Query>(&expectation.expected)) {
-    outcome.expected = "the answer of ?" + mask_secrets(Printer(program)(*other));
+    outcome.expected = "the answer of " + spell_query(program, *other);
     if (consistent) compare_queries(world, semantics, query, answers, *other, outcome);
   } else {
     const Bindings expected = written_bindings(program, query.goal, answers.variables,
@@ -159,10 +155,28 @@ Outcome judge(World& world, Semantics semantics, const Expectation& expectation)
   return outcome;
 }
 
+}  // namespace
+
+std::string spell_query(const Program& program, const Query& query) {
+  return mask_secrets("?" + Printer(program)(query));
+}
+
+void judge_case(Reasoner& reasoner, const Case& written, Semantics semantics,
+                absl::FunctionRef<void(World&, const Expectation&, Outcome&)> visit) {
+  const std::vector<const Expectation*> expectations =
+      applicable(reasoner.rule_set().program(), written, semantics);
+  if (expectations.empty()) return;
+  Scenario scenario(reasoner, semantics, written.edit, goals_of(written));
+  for (const Expectation* expectation : expectations) {
+    Outcome outcome = judge(scenario.world(), semantics, *expectation);
+    visit(scenario.world(), *expectation, outcome);
+  }
+}
+
 Explanations explain(World& world, Semantics semantics, const Outcome& outcome) {
   Explanations told;
   for (const auto& [query, binding] : outcome.surprises)
-    told.push_back(explain(world, {*query, semantics, binding}, kExplanationLines));
+    told.push_back(explain(world, {*query, semantics, binding}, kLinesOfAFailure));
   return told;
 }
 

@@ -1,24 +1,31 @@
-// Judging one expectation in one world.
+// Judging the expectations of one case.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "abide/explanation.h"
 #include "logic/reason/answers.h"
-#include "result/explanation.h"
+#include "logic/reason/reasoner.h"
 
 namespace abide::logic {
 
+inline constexpr std::size_t kLinesOfAFailure = 40;
+
 struct Outcome {
   bool passed = false;
-  std::string query;  // with its `?`
   std::string expected;
   std::string actual;
   // What to explain if it failed: each a query and a binding.
   std::vector<std::pair<const Query*, Tuple>> surprises;
 };
 
-Outcome judge(World& world, Semantics semantics, const Expectation& expectation);
+// With its `?`, and fit for a report.
+std::string spell_query(const Program& program, const Query& query);
+
+// Judges the expectations that apply, with the case's edit in force.
+void judge_case(Reasoner& reasoner, const Case& written, Semantics semantics,
+                absl::FunctionRef<void(World&, const Expectation&, Outcome&)> visit);
 Explanations explain(World& world, Semantics semantics, const Outcome& outcome);
 
 // A labelled expectation replaces an unlabelled one for the same query.

@@ -4,8 +4,7 @@
 
 #include <set>
 
-#include "base/secrets.h"
-#include "logic/language/printer.h"
+#include "base/append.h"
 #include "logic/testing/expectation.h"
 
 namespace abide::logic {
@@ -13,12 +12,14 @@ namespace {
 
 class TestRun {
  public:
-  TestRun(Reasoner& reasoner, const Test& test, std::size_t max_findings, Result& result)
+  TestRun(Reasoner& reasoner, const Test& test, std::size_t max_findings, Result& result,
+          const Observer& observer)
       : reasoner_(reasoner),
         program_(reasoner.rule_set().program()),
         test_(test),
         most_(max_findings > 0 ? max_findings : SIZE_MAX),
-        result_(result) {}
+        result_(result),
+        observer_(observer) {}
 
   void run(const std::vector<Semantics>& all) {
     for (const Semantics semantics : all) {
@@ -49,16 +50,18 @@ class TestRun {
 
  private:
   void run_case(const Case& written, Semantics semantics, Check& check) {
-    const std::vector<const Expectation*> expectations = applicable(program_, written, semantics);
-    if (expectations.empty()) return;
+    if (applicable(program_, written, semantics).empty()) return;
     bool evaluated = false;
     try {
       reasoner_.world(semantics).require_meaning(semantics, {});
       evaluated = true;
-      Scenario scenario(reasoner_, semantics, written.edit, goals_of(written));
-      for (const Expectation* expectation : expectations)
-        record(scenario.world(), semantics, written, *expectation, check);
-      if (semantics == Semantics::WellFounded) warn_of_unknown_constraint(scenario.world(), result_.warnings);
+      judge_case(reasoner_, written, semantics,
+                 [&](World& world, const Expectation& expectation, const Outcome& outcome) {
+                   record(world, semantics, written, expectation, outcome, check);
+                   if (semantics == Semantics::WellFounded)
+                     warn_of_unknown_constraint(world, result_.warnings);
+                   if (observer_) observer_(world, semantics, expectation);
+                 });
     } catch (const Error& error) {
       check.verdict = Verdict::Error;
       Diagnostic cause = error.diagnostic();
@@ -71,12 +74,11 @@ class TestRun {
   }
 
   void record(World& world, Semantics semantics, const Case& written, const Expectation& expectation,
-              Check& check) {
-    const Outcome outcome = judge(world, semantics, expectation);
+              const Outcome& outcome, Check& check) {
     ++(outcome.passed ? check.counts.pass : check.counts.fail);
     if (compares_) {
-      const std::string query =
-          outcome.query + (written.row.line > 0 ? fmt::format(" in line {}", written.row.line) : "");
+      const std::string query = spell_query(program_, expectation.query) +
+                                (written.row.line > 0 ? fmt::format(" in line {}", written.row.line) : "");
       const auto [place, added] =
           places_.try_emplace(std::pair{query, expectation.expected.index()}, answers_.size());
       if (added) answers_.push_back({query});
@@ -92,12 +94,12 @@ class TestRun {
     finding.spec = test_.source->place(expectation.span);
     finding.file = written.row.line > 0 ? written.row.file : finding.spec.file;
     finding.line = written.row.line > 0 ? written.row.line : finding.spec.line;
-    finding.message =
-        fmt::format("{} is {}, and should be {}", outcome.query, outcome.actual, outcome.expected);
+    const std::string query = spell_query(program_, expectation.query);
+    finding.message = fmt::format("{} is {}, and should be {}", query, outcome.actual, outcome.expected);
     if (const auto* other = std::get_if<Query>(&expectation.expected);
         other != nullptr && outcome.actual != "inconsistent")
-      finding.message = fmt::format("{} is {}, but ?{} is {}", outcome.query, outcome.actual,
-                                    mask_secrets(Printer(program_)(*other)), outcome.expected);
+      finding.message = fmt::format("{} is {}, but {} is {}", query, outcome.actual,
+                                    spell_query(program_, *other), outcome.expected);
     if (written.row.line > 0) finding.case_name = location(written.row.file, written.row.line);
     finding.mismatch = {outcome.expected, outcome.actual};
     finding.explanations = explain(world, semantics, outcome);
@@ -108,6 +110,7 @@ class TestRun {
   const Test& test_;
   std::size_t most_;
   Result& result_;
+  const Observer& observer_;
   bool compares_ = false;
   std::vector<Disagreement> answers_;
   absl::flat_hash_map<std::pair<std::string, std::size_t>, std::size_t> places_;
@@ -140,6 +143,16 @@ std::vector<Semantics> semantics_for(const Program& program, const Options& opti
   return named.empty() ? std::vector{Semantics::Stable} : std::vector(named.begin(), named.end());
 }
 
+std::vector<Semantics> semantics_in_force(const Program& program, const Options& options) {
+  if (!options.semantics.empty()) return options.semantics;
+  std::set<Semantics> used(program.semantics.begin(), program.semantics.end());
+  for (const Test& test : program.tests) {
+    for (const Semantics semantics : semantics_for(program, options, &test)) used.insert(semantics);
+  }
+  return program.semantics.empty() && !used.empty() ? std::vector(used.begin(), used.end())
+                                                    : semantics_for(program, options, nullptr);
+}
+
 std::vector<const Statement*> goals_of_tests(const Program& program) {
   std::vector<const Statement*> goals;
   for (const Test& test : program.tests) {
@@ -148,10 +161,11 @@ std::vector<const Statement*> goals_of_tests(const Program& program) {
   return goals;
 }
 
-void run_tests(Reasoner& reasoner, const Options& options, std::size_t max_findings, Result& result) {
+void run_tests(Reasoner& reasoner, std::size_t max_findings, Result& result, const Observer& observer) {
   const Program& program = reasoner.rule_set().program();
   for (const Test& test : program.tests)
-    TestRun(reasoner, test, max_findings, result).run(semantics_for(program, options, &test));
+    TestRun(reasoner, test, max_findings, result, observer)
+        .run(semantics_for(program, reasoner.options(), &test));
 }
 
 }  // namespace abide::logic

@@ -154,6 +154,12 @@ void Terms::spell(Term term, std::string& into) const {
   }
 }
 
+std::string quote_string(std::string_view text) {
+  std::string quoted;
+  spell_string(text, quoted);
+  return quoted;
+}
+
 std::string Terms::spell(Term term) const { return spell(TupleView(&term, 1)); }
 
 std::string Terms::spell(TupleView terms) const {

@@ -135,4 +135,7 @@ class Terms {
   Arena arena_;
 };
 
+// As a rule file spells a string.
+std::string quote_string(std::string_view text);
+
 }  // namespace abide::logic

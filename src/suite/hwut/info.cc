@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "abide/error.h"
 #include "base/digits.h"
-#include "base/error.h"
 
 namespace abide::hwut {
 namespace {

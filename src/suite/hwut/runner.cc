@@ -6,6 +6,7 @@
 #include <atomic>
 #include <thread>
 
+#include "base/append.h"
 #include "base/text.h"
 #include "expr/glob.h"
 #include "suite/collector.h"

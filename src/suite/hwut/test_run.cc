@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "base/append.h"
 #include "base/secrets.h"
 #include "io/text_file.h"
 #include "suite/collector.h"

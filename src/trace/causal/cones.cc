@@ -6,7 +6,7 @@
 #include <iterator>
 #include <memory>
 
-#include "base/error.h"
+#include "abide/error.h"
 #include "base/limits.h"
 #include "base/text.h"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "base/error.h"
+#include "abide/error.h"
 #include "base/regex.h"
 #include "io/text_file.h"
 

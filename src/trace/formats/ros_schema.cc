@@ -6,8 +6,8 @@
 #include <array>
 #include <map>
 
+#include "abide/error.h"
 #include "base/digits.h"
-#include "base/error.h"
 
 namespace abide {
 namespace {

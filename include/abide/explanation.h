@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "base/append.h"
-
 namespace abide {
 
 struct Explanation {
