@@ -7,3 +7,6 @@ target_link_libraries(abide_generate PRIVATE fmt::fmt CLI11::CLI11 PkgConfig::zs
 add_executable(abide_floor floor/floor.cc)
 target_compile_options(abide_floor PRIVATE -march=native)
 target_link_libraries(abide_floor PRIVATE simdjson::simdjson)
+
+add_executable(abide_updates updates/updates.cc)
+target_link_libraries(abide_updates PRIVATE abide::abide fmt::fmt)

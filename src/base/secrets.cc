@@ -17,11 +17,18 @@ const std::string& secret_word() {
   return word;
 }
 
+// The last argument of an atom such as `password(ann, "...")`.
+std::string argument_pattern() {
+  return secret_word() +
+         R"re(\((?:(?:[^()",]|"(?:[^"\\]|\\.)*+")*+,)*+\s*"((?:[^"\\]|\\.)*+)"\s*\))re";
+}
+
 // Each alternative captures the secret in group 1.
 std::string secret_pattern() {
   const std::string key = secret_word() + R"((?:\\?["'])?\s*[:=]\s*\[?\s*)";
-  return "(?i)(?|" + key + R"(\\"((?:(?!\\").)*+)|)" + key + R"("((?:[^"\\]|\\.)*+)|)" + key + "'([^']*+)|" +
-         R"(cookie\s*:\s*([^"\\]++)|)" + key + R"(((?:(?:bearer|basic|digest)\s+)?[^\s"',;&{}\[\]\\]++)|)" +
+  return "(?i)(?|" + argument_pattern() + "|" + key + R"(\\"((?:(?!\\").)*+)|)" + key +
+         R"("((?:[^"\\]|\\.)*+)|)" + key + "'([^']*+)|" + R"(cookie\s*:\s*([^"\\]++)|)" + key +
+         R"(((?:(?:bearer|basic|digest)\s+)?[^\s"',;&{}\[\]\\]++)|)" +
          R"(\bbearer\s+([\w.~+/=-]{8,})|://[^/\s:@]*+:([^/\s@]++)@|\b(eyJ[\w-]{8,}\.[\w-]++\.[\w-]*+)))";
 }
 
@@ -43,6 +50,17 @@ std::string mask_secrets(std::string_view text) {
     done = begin + found.size();
   }
   return masked.append(text.substr(done));
+}
+
+std::string mask_secret_arguments(std::string_view line) {
+  thread_local Regex secret("(?i)" + argument_pattern(), "the secret filter");
+  std::string masked(line);
+  for (std::size_t done = 0; secret.search(line, done);) {
+    const std::string_view found = *secret.group(1);
+    done = static_cast<std::size_t>(found.data() - line.data());
+    masked.replace(done, found.size(), found.size(), '*');
+  }
+  return masked;
 }
 
 std::string excerpt(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace abide {
@@ -26,7 +27,8 @@ Place Source::place(Span span) const {
   line = line.substr(0, line.find_first_of("\r\n"));
   const auto line_end = static_cast<std::uint32_t>(start + line.size());
   const std::uint32_t end = std::max(std::min(span.end, line_end), span.begin + 1);
-  return {name_, number, span.begin - start + 1, end - span.begin, std::string(line)};
+  return {name_, number, span.begin - start + 1, end - span.begin,
+          line.contains('(') ? mask_secret_arguments(line) : std::string(line)};
 }
 
 std::string Source::quote(Span span) const {

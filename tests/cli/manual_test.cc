@@ -76,6 +76,25 @@ TEST(Examples, APersonWorksOvertime) {
   EXPECT_THAT(files.run(commands.at(1).substr(6)).output, HasSubstr("6 checks: 4 passed, 2 failed\n"));
 }
 
+TEST(Examples, InsuranceIsGuardedAndItsTestsAreCompleted) {
+  const std::vector<std::string> commands = code_blocks("examples/insurance/README.md", "sh");
+  EXPECT_EQ(run_from_root(commands.at(0)).status, 0);
+  EXPECT_THAT(run_from_root(commands.at(1)).output, HasSubstr("declined(bob, power) is true"));
+  EXPECT_THAT(run_from_root(commands.at(2)).output, HasSubstr("in examples/insurance/quotes.csv:4"));
+  EXPECT_THAT(run_from_root(commands.at(4)).output,
+              ::testing::AllOf(HasSubstr("33 of 33 (100%)"), HasSubstr("62 of 63"),
+                               HasSubstr("32 of 32 (100%)"), HasSubstr("killed: 118 of 118")));
+}
+
+TEST(Manual, ItsUpdatesDoWhatItShows) {
+  const Workspace files;
+  files.write("shop.lp", "rate(gold, 15).\n\n#test \"gold gets 15%\" { ?rate(gold, R) => { R = 15 }. }\n");
+  const std::string shown = code_blocks("docs/rule-updates.md", "console").at(0);
+  EXPECT_EQ(files.run(shown.substr(2, shown.find('\n') - 2)).output, shown.substr(shown.find('\n') + 1));
+  files.write("main.cc", code_blocks("docs/rule-updates.md", "cpp").at(0));
+  EXPECT_EQ(files.run("c++ -std=c++20 -fsyntax-only -I '" ABIDE_ROOT "/include' main.cc").output, "");
+}
+
 TEST(Examples, TheSemanticsDisagree) {
   EXPECT_THAT(run_from_root(code_blocks("examples/semantics/README.md", "sh").at(0)).output,
               HasSubstr("6 checks: 4 passed, 2 failed\n"));

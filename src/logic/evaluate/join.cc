@@ -72,6 +72,8 @@ bool Join::search(Step* step) {
 
 bool Join::scan(Step* step) {
   const Relation& relation = *step->relation;
+  if (relation.is_watched()) [[unlikely]]
+    relation.note_read();
   for (Row row = 0; row < step->limit; ++row) {
     store_.budget.tick(*rule_.statement);
     if (relation.state(row).in(step->view) == Truth::False || !match(step->pattern, relation[row].data()))
@@ -87,6 +89,8 @@ bool Join::probe(Step* step) {
   const Relation& relation = *step->relation;
   const Index& index = *step->index;
   const Slot* const key = step->key.data();
+  if (relation.is_watched()) [[unlikely]]
+    relation.note_read(index.columns()[0], values_[key[0]]);
   const std::size_t bucket = index.bucket(step->key.size(), [&](std::size_t i) { return values_[key[i]]; });
   for (Row row = index.first(bucket); row != kNoRow; row = index.next(row)) {
     store_.budget.tick(*rule_.statement);

@@ -188,6 +188,16 @@ bool Overlay::reached_unknown() const {
   });
 }
 
+void Overlay::add_marks(absl::flat_hash_set<Mark>& writes) const {
+  for (const auto& [atom, before, appended] : log_) {
+    const Relation& relation = store_[atom.predicate];
+    if (relation.truth(atom.row) == before.now && relation.state(atom.row).given == before.given) continue;
+    writes.insert(mark_of(atom.predicate));
+    for (std::size_t column = 0; column < relation.arity(); ++column)
+      writes.insert(mark_of(atom.predicate, column, relation[atom.row][column]));
+  }
+}
+
 void Overlay::undo() {
   for (; !log_.empty(); log_.pop_back()) {
     const Entry& entry = log_.back();

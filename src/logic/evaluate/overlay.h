@@ -24,6 +24,8 @@ class Overlay {
   void commit();
   // Whether the rules among the unknown atoms may differ from before.
   bool reached_unknown() const;
+  // Those of the rows that differ from before.
+  void add_marks(absl::flat_hash_set<Mark>& writes) const;
 
  private:
   struct Entry {

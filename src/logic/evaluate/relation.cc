@@ -37,7 +37,12 @@ void Relation::extend(Index& index, std::size_t room) {
   return size() - 1;
 }
 
+void Relation::note_read(std::size_t column, Term value) const {
+  if (reads_ != nullptr) reads_->push_back(mark_of(number_, column, value));
+}
+
 Row Relation::insert(TupleView tuple, RowState state) {
+  if (is_watched()) note_read(0, tuple.empty() ? Term() : tuple[0]);
   if (size() >= primary_.heads_.size()) extend(primary_, size() + 1);
   return insert_in(primary_.bucket_of(tuple.data()), tuple.data(), state);
 }

@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-#include "logic/values/term.h"
+#include "logic/evaluate/marks.h"
 
 namespace abide::logic {
 
@@ -92,6 +92,8 @@ class Relation {
 
   template <class Key>
   [[gnu::always_inline]] Row find_by(const Key& key) const {
+    if (reads_ != nullptr) [[unlikely]]
+      note_read(0, arity_ > 0 ? key(0) : Term());
     return find_in(primary_.bucket(arity_, key), key);
   }
   Row find(TupleView tuple) const {
@@ -100,6 +102,7 @@ class Relation {
   // Calls `visit` with each row that starts with these terms, whatever its truth.
   template <class Visit>
   void each_with_prefix(TupleView prefix, const Visit& visit) {
+    note_read(0, prefix.empty() ? Term() : prefix[0]);
     const Index& by_prefix = index(first_columns(prefix.size()));
     const std::size_t bucket = by_prefix.bucket(prefix.size(), [&](std::size_t i) { return prefix[i]; });
     for (Row row = by_prefix.first(bucket); row != kNoRow; row = by_prefix.next(row)) {
@@ -122,6 +125,14 @@ class Relation {
   bool has_index(const ColumnList& columns) const;
   // An estimate of the number of different values.
   double distinct(std::size_t column) const;
+
+  // Lookups are marked there, under this number, until it is given none.
+  void watch(Marks* reads, std::uint32_t number) {
+    reads_ = reads;
+    number_ = number;
+  }
+  bool is_watched() const { return reads_ != nullptr; }
+  void note_read(std::size_t column = 0, Term value = {}) const;
 
   // Rows from `first` on were derived at this stage.
   void mark_stage(Row first, std::uint32_t stage) { stages_.push_back({first, stage}); }
@@ -148,6 +159,8 @@ class Relation {
   void extend(Index& index, std::size_t room);
 
   std::size_t arity_;
+  Marks* reads_ = nullptr;
+  std::uint32_t number_ = 0;
   LargeVector<Term> cells_;
   LargeVector<RowState> states_;
   std::size_t unknown_ = 0;

@@ -55,6 +55,12 @@ class Store {
   const Relation& operator[](PredicateId predicate) const { return relations_[predicate]; }
   Truth truth(AtomId atom) const { return relations_[atom.predicate].truth(atom.row); }
 
+  void watch(Marks* reads) {
+    for (PredicateId predicate = 0; predicate < relations_.size(); ++predicate)
+      relations_[predicate].watch(reads, predicate);
+  }
+  bool is_watched() const { return relations_[0].is_watched(); }
+
   bool self_support() const { return self_support_; }
   // By component, for those where atoms may support themselves.
   const absl::flat_hash_map<ComponentId, std::vector<Rule>>& guesses() const { return guesses_; }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/append.h"
+#include "base/secrets.h"
 #include "logic/language/folding.h"
 #include "logic/language/printer.h"
 
@@ -40,6 +41,16 @@ std::vector<const Statement*> edited(const Program& program, std::vector<const S
   return rules;
 }
 
+bool can_follow(World& world, const FactChange& change, Writes& writes) {
+  try {
+    world.apply(change);
+  } catch (const Error&) {
+    return false;
+  }
+  world.commit(writes);
+  return true;
+}
+
 }  // namespace
 
 Reasoner::Reasoner(Program& program, const Options& options, std::vector<const Statement*> rules,
@@ -67,18 +78,22 @@ FactChange Reasoner::facts_after(const FactChange& last) const {
 }
 
 // A world that cannot follow is evaluated afresh. A domain can only grow, so it cannot.
-void Reasoner::commit(const FactChange& change) {
+Writes Reasoner::commit(const FactChange& change) {
   note(facts_, change);
   errors_ = {};
-  for (std::unique_ptr<World>& world : worlds_) {
-    if (world && world->store.has_domain()) world.reset();
-    if (!world) continue;
-    try {
-      world->apply(change);
-      world->commit();
-    } catch (const Error&) {
-      world.reset();
-    }
+  Writes writes(std::in_place);
+  for (std::size_t which = 0; which < worlds_.size(); ++which) {
+    std::unique_ptr<World>& world = worlds_[which];
+    if (world && (world->store.has_domain() || !can_follow(*world, change, writes))) world.reset();
+    if (!world && was_watched_[which]) writes.reset();
+  }
+  return writes;
+}
+
+void Reasoner::watch(Marks* reads) {
+  for (std::size_t which = 0; which < worlds_.size(); ++which) {
+    if (worlds_[which]) worlds_[which]->store.watch(reads);
+    was_watched_[which] = was_watched_[which] || worlds_[which];
   }
 }
 
@@ -165,7 +180,8 @@ std::vector<Fact> facts_to_retract(Program& program, Relation& relation, const S
       return rule.head && !rule.is_choice() && rule.head->predicate == predicate;
     });
     retraction.source->fail(
-        retraction.span, fmt::format("there is no fact `{}` to retract", program.spell(predicate, pattern)),
+        retraction.span,
+        fmt::format("there is no fact `{}` to retract", mask_secrets(program.spell(predicate, pattern))),
         derived ? "if a rule derives it, retract that rule, or a fact that it needs" : "");
   });
   return facts;

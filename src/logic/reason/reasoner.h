@@ -22,7 +22,9 @@ class Reasoner {
   World& world(Semantics semantics);
   const Options& options() const { return options_; }
   // Changes the facts for good. An error that this causes is thrown by `world`.
-  void commit(const FactChange& change);
+  Writes commit(const FactChange& change);
+  // Marks what is read of the worlds that it has now.
+  void watch(Marks* reads);
 
  private:
   friend class Scenario;
@@ -41,6 +43,7 @@ class Reasoner {
   RuleSet rule_set_;
   std::array<std::unique_ptr<World>, 2> worlds_;  // without self-support, and with it
   std::array<std::exception_ptr, 2> errors_;
+  std::array<bool, 2> was_watched_{};
 };
 
 // A reasoner's world with an edit in force, for as long as this lives.

@@ -35,7 +35,13 @@ void World::undo() {
   reached_unknown_ = false;
 }
 
-void World::commit() {
+void World::commit(Writes& writes) {
+  if (writes) overlay_.add_marks(*writes);
+  const auto has_changed = [&](const Rule* constraint) {
+    return writes->contains(mark_of(constraint->head));
+  };
+  if (writes && (reached_unknown_ || std::ranges::any_of(store.rules.constraints(), has_changed)))
+    writes.reset();
   overlay_.commit();
   for (const Fact& fact : applied_.retracted) origins_.erase({fact.predicate, fact.tuple});
   for (const Fact& fact : applied_.asserted) origins_[{fact.predicate, fact.tuple}] = fact.origin;

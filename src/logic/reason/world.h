@@ -18,6 +18,9 @@ struct Search {
   std::optional<bool> has_model;
 };
 
+// Nothing stands for all.
+using Writes = std::optional<absl::flat_hash_set<Mark>>;
+
 class World {
  public:
   World(const RuleSet& rules, const Options& options, bool self_support, const FactChange& change);
@@ -27,7 +30,9 @@ class World {
   // Once between `undo` or `commit`. After an error it is as it was.
   void apply(FactChange change);
   void undo();
-  void commit();
+  // Gives up on the writes if they may matter to work that did not read them, through a constraint or a
+  // search.
+  void commit(Writes& writes);
 
   bool has_unknown() const;
   // Only if it has unknown atoms.

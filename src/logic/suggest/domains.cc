@@ -147,8 +147,8 @@ bool Domains::is_reference(PredicateId predicate) const {
   return !stated_by_tests_[predicate];
 }
 
-Term Domains::step(const Domain& domain) const {
-  return terms_.number(Number(10).power(domain.dated ? 0 : -domain.places));
+Term Domains::step(const Domain& domain, bool fine) const {
+  return terms_.number(Number(10).power(domain.dated ? 0 : -std::max(domain.places, fine ? 2 : 0)));
 }
 
 // No value if the program shows none.

@@ -45,7 +45,12 @@ class Domains {
   Term usual_value(const Domain& domain, Dice& dice) const;
   // The one with this number among those that the program does not have.
   Term new_value(const Domain& domain, Term name, std::size_t number);
-  Term step(const Domain& domain) const;
+  bool is_new(const Domain& domain, Term value) const {
+    return value.is_small() ? !domain.measured && value.is_small_whole() && value.whole() > domain.greatest
+                            : value.index() >= own_terms_;
+  }
+  // One in its last place. A `fine` one has cents even if the program has only whole numbers there.
+  Term step(const Domain& domain, bool fine) const;
 
  private:
   std::size_t root(std::size_t node) const;

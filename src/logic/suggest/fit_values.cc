@@ -17,6 +17,7 @@ class Fitter {
         domains_(domains),
         dice_(dice),
         odd_(odd),
+        fine_(odd && dice.chance(0.3)),
         first_name_(first_name),
         inputs_(sketch.cells.size()) {}
 
@@ -142,7 +143,7 @@ class Fitter {
     Term value = calculator_.apply(
         Operation::Add,
         std::array{from, calculator_.apply(Operation::Multiply,
-                                           std::array{terms_.whole(steps), domains_.step(domain)})});
+                                           std::array{terms_.whole(steps), domains_.step(domain, fine_)})});
     const Term zero = Term::small_whole(0);
     if (value && !odd_ && !domain.has_negatives && terms_.order(value, zero) < 0) value = zero;
     if (value) set(cell, value);
@@ -184,13 +185,24 @@ class Fitter {
         if (!find_edge(cell, direction, true,
                        [&, was = standing(demand)] { return standing(demand) == was; }))
           break;
-        if (is_met(demand)) return true;
+        if (!is_met(demand)) continue;
+        if (!demand.tight && dice_.chance(0.5)) loosen(demand, cell, direction);
+        return true;
       }
       set(cell, from);
     }
     choose(cell);
     compute();
     return true;
+  }
+
+  // Otherwise every value would lie on its boundary.
+  void loosen(const Sketch::Demand& demand, Unknown cell, std::int64_t direction) {
+    const Term edge = sketch_[cell].value;
+    move(cell, edge,
+         direction *
+             dice_.one_of(sketch_[cell].domain->dated ? std::array{30, 400, 2000} : std::array{1, 5, 100}));
+    if (!is_met(demand)) set(cell, edge);
   }
 
   void tighten(const Sketch::Demand& demand, Unknown cell) {
@@ -208,6 +220,7 @@ class Fitter {
   Domains& domains_;
   Dice& dice_;
   bool odd_;
+  bool fine_;
   std::size_t first_name_;
   std::vector<Unknown> free_;
   std::vector<std::vector<Unknown>> inputs_;  // by cell, the free ones that it is computed from

@@ -83,13 +83,16 @@ class Suggester {
 
   void vary(const Statement& rule) {
     varies_ = true;
-    while (coverage_.lacks_variety(rule) && !coverage_.never_applied(rule) &&
-           search(
-               rule, "applies to other values", [&] { return Aim{&rule}; },
-               [&](const Trial&, const Answers&, const RuleCoverage& with) {
-                 return with.generalisation(rule) != coverage_.generalisation(rule);
-               })) {
-    }
+    const auto aim = [&] { return Aim{&rule}; };
+    const auto completes = [&](const Trial&, const Answers&, const RuleCoverage& with) {
+      return !with.lacks_variety(rule);
+    };
+    const auto helps = [&](const Trial&, const Answers&, const RuleCoverage& with) {
+      return with.generalisation(rule) != coverage_.generalisation(rule);
+    };
+    const std::string title = "applies to other values";
+    for (bool moving = !coverage_.never_applied(rule); moving && coverage_.lacks_variety(rule);)
+      moving = search(rule, title, aim, completes) || search(rule, title, aim, helps);
   }
 
   MutantReport kill(const Mutant& mutant) {
@@ -114,16 +117,25 @@ class Suggester {
               Purpose purpose) {
     constexpr std::size_t kSketchesForATry = 10;
     constexpr std::size_t kMostLimits = 3;
+    constexpr std::size_t kOpenTries = 3;  // a goal with variables checks more
+    constexpr std::uint64_t kManyAtoms = 10'000;
+    constexpr std::size_t kMostDisturbances = 5;
+    std::size_t disturbances = 0;
     absl::flat_hash_set<std::string> tried;
     Store& store = reasoner_.world(semantics_[0]).store;
     for (std::size_t sketches = 0, limits = 0;
          tried.size() < tries_ && sketches < kSketchesForATry * tries_ && limits < kMostLimits; ++sketches) {
       std::optional<Sketch> sketch = unfold(reasoner_.rule_set(), domains_, aim(), dice_);
-      const bool odd = 2 * tried.size() > tries_ || 2 * sketches > kSketchesForATry * tries_;
-      if (!sketch || !fit_values(*sketch, program_, domains_, dice_, odd,
+      odd_ = 2 * tried.size() > tries_ || 2 * sketches > kSketchesForATry * tries_;
+      if (!sketch || !fit_values(*sketch, program_, domains_, dice_, odd_,
                                  varies_ || found_.tests.size() % 2 == 1 ? dice_.below(3) : 0))
         continue;
-      std::optional<Trial> trial = trial_of(*sketch, store, dice_.chance(0.8));
+      std::optional<Trial> trial =
+          trial_of(*sketch, domains_, store, tried.size() < kOpenTries || dice_.chance(0.6));
+      // On many facts, a change to a rate that all of them use costs as much as an evaluation.
+      if (trial && trial->disturbs && store.derived > kManyAtoms &&
+          (!odd_ || ++disturbances > kMostDisturbances))
+        continue;
       try {
         if (trial && tried.insert(join(trial->lines, "") + trial->goal).second &&
             serves(*trial, rule, purpose) && keep(shrunk(std::move(*trial), rule, purpose), rule, title))
@@ -135,7 +147,7 @@ class Suggester {
     return false;
   }
 
-  // Facts that leave no model say nothing about a rule, unless it is a constraint.
+  // Facts that leave no model say little about a rule, unless it is a constraint.
   bool serves(const Trial& trial, const Statement& rule, Purpose purpose) {
     constexpr std::ptrdiff_t kMostAnswers = 5;
     RuleCoverage with = coverage_;
@@ -144,7 +156,8 @@ class Suggester {
           trace_coverage(world, semantics, expectation, with);
         });
     const auto is_unfit = [&](const std::string& answer) {
-      return (rule.head && answer == "inconsistent") || std::ranges::count(answer, ';') >= kMostAnswers;
+      return (rule.head && !odd_ && answer == "inconsistent") ||
+             std::ranges::count(answer, ';') >= kMostAnswers;
     };
     return answers && !std::ranges::all_of(*answers, is_unfit) && purpose(trial, *answers, with);
   }
@@ -166,12 +179,17 @@ class Suggester {
     return trial;
   }
 
+  std::string subject_of_test(const Statement& rule) const {
+    constexpr std::size_t kLongest = 36;
+    if (!rule.head || rule.is_choice()) return rule.head ? "a choice" : "a constraint";
+    const std::string head = Printer(program_)(*rule.head);
+    return std::string(head.size() > kLongest ? program_.name(rule.head->predicate) : head);
+  }
+
   // It is read back as it will be written, and kept only if it passes then. One with a secret does not.
   bool keep(const Trial& trial, const Statement& rule, const std::string& title) {
-    const std::string subject =
-        !rule.head ? "a constraint" : (rule.is_choice() ? "a choice" : Printer(program_)(*rule.head));
     std::string name =
-        mask_secrets(fmt::format("recorded: {}: {}", shorten(subject, 60), shorten(title, 100)));
+        mask_secrets(fmt::format("recorded: {}: {}", subject_of_test(rule), shorten(title, 100)));
     if (const std::size_t count = ++names_[name]; count > 1) name += fmt::format(" ({})", count);
     const std::string text = fmt::format(
         "% {}\n#test {} {{\n{}}}\n", printable(location(rule.source->name(), rule.place().line)),
@@ -202,6 +220,7 @@ class Suggester {
   std::deque<Mutant> mutants_ = mutants_of(program_);
   Dice dice_;
   bool varies_ = false;
+  bool odd_ = false;  // half of the tries are spent, so unusual facts will do
   std::deque<Test> tests_;
   absl::flat_hash_map<std::string, std::size_t> names_;
   Suggestions found_;

@@ -53,15 +53,19 @@ void set_goal(Trial& trial, const Sketch& sketch, const Program& program, bool o
 
 }  // namespace
 
-std::optional<Trial> trial_of(const Sketch& sketch, Store& store, bool open) {
+std::optional<Trial> trial_of(const Sketch& sketch, const Domains& domains, Store& store, bool open) {
   const Program& program = store.rules.program();
   Trial trial;
   for (const Sketch::Atom& absence : sketch.absences) add_retractions(trial, sketch, absence, store);
+  trial.disturbs = !trial.lines.empty();
   for (const Sketch::Atom& fact : sketch.facts) {
     Tuple values;
     for (const Unknown cell : fact.arguments) values.push_back(sketch[cell].value);
     if (std::ranges::count(values, Term()) > 0) return std::nullopt;
     add_line(trial, program.spell(fact.predicate, values) + ".");
+    trial.disturbs = trial.disturbs || std::ranges::none_of(fact.arguments, [&](Unknown cell) {
+                       return domains.is_new(*sketch[cell].domain, sketch[cell].value);
+                     });
   }
   set_goal(trial, sketch, program, open);
   return trial;

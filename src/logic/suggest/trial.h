@@ -11,6 +11,7 @@ struct Trial {
   std::vector<std::string> lines;  // facts and retractions
   std::string goal;
   bool has_variables = false;
+  bool disturbs = false;  // it changes what the program says of its own values
 
   // The answers are by semantics, and spelled as a test expects them.
   std::string body(std::span<const Semantics> semantics, std::span<const std::string> answers) const;
@@ -20,6 +21,6 @@ struct Trial {
 };
 
 // Of a sketch with values. An `open` goal has variables for the numbers and what is computed.
-std::optional<Trial> trial_of(const Sketch& sketch, Store& store, bool open);
+std::optional<Trial> trial_of(const Sketch& sketch, const Domains& domains, Store& store, bool open);
 
 }  // namespace abide::logic

@@ -262,7 +262,7 @@ class Unfolder {
       const Term near =
           bound.value || bound.domain->named.empty() ? bound.value : dice_.one_of(bound.domain->named);
       if (near.is_small_whole())
-        return std::clamp<std::int64_t>(near.whole() + dice_.one_of(std::array{-1, 0, 0, 1}), 0,
+        return std::clamp<std::int64_t>(near.whole() + dice_.one_of(std::array{-1, 0, 0, 1, 1, 2}), 0,
                                         kMostElements);
     }
     return dice_.one_of(std::array{0, 1, 2, 3});

@@ -55,8 +55,7 @@ class Session::Update {
   std::unique_ptr<Edition> next;
 
  private:
-  void judge(Edition& edition, const Request& request) {
-    Ledger tests = edition.judge_tests();
+  void judge(Edition& edition, Ledger tests, const Request& request) {
     guard(edition.reasoner(), {*state_.tests, tests}, {expected_before_, edition.judge(request.runs())},
           transaction_, result_);
     result_.committed = result_.accepted && !transaction_.dry_run;
@@ -64,11 +63,11 @@ class Session::Update {
   }
 
   void try_in_place(const Rewrite& rewrite, const Request& request) {
-    old_.reasoner().commit(rewrite.facts);
+    const Writes writes = old_.reasoner().commit(rewrite.facts);
     const absl::Cleanup take_back = [&] {
       if (!result_.committed) old_.reasoner().commit(rewrite.inverse);
     };
-    judge(old_, request);
+    judge(old_, renew_ledger(old_.reasoner(), *state_.tests, writes), request);
     made_in_place_ = result_.committed;
     if (!made_in_place_) return;
     old_.stated.apply(rewrite.facts);
@@ -86,7 +85,8 @@ class Session::Update {
       draft.add_line(result_.asserted.emplace_back("#defined " + signature + "."));
     if (!orphans.empty()) edition = std::make_unique<Edition>(base_, draft.text());
     append(result_.warnings, edition->warnings());
-    judge(*edition, texts_.read_into(*edition->program, base_.options));
+    const Request request = texts_.read_into(*edition->program, base_.options);
+    judge(*edition, edition->judge_tests(), request);
     if (result_.committed) next = std::move(edition);
   }
 
@@ -113,6 +113,7 @@ void Session::evaluate() {
   edition.warnings();
   for (const Semantics semantics : semantics_in_force(*edition.program, base_.options))
     edition.reasoner().world(semantics);
+  state_->tests = edition.judge_tests();
 }
 
 std::vector<Diagnostic> Session::warnings() { return state_->edition->warnings(); }
