@@ -19,8 +19,7 @@ const std::string& secret_word() {
 
 // The last argument of an atom such as `password(ann, "...")`.
 std::string argument_pattern() {
-  return secret_word() +
-         R"re(\((?:(?:[^()",]|"(?:[^"\\]|\\.)*+")*+,)*+\s*"((?:[^"\\]|\\.)*+)"\s*\))re";
+  return secret_word() + R"re(\((?:(?:[^()",]|"(?:[^"\\]|\\.)*+")*+,)*+\s*"((?:[^"\\]|\\.)*+)"\s*\))re";
 }
 
 // Each alternative captures the secret in group 1.
