@@ -25,6 +25,7 @@ inline constexpr std::size_t kCausalEvents = 1'000'000'000;
 inline constexpr std::size_t kCausalRanges = 250'000'000;
 inline constexpr std::size_t kLinkPairs = 100'000'000;
 inline constexpr std::size_t kFactBytes = std::size_t{1} << 30;
+inline constexpr std::size_t kExchangeBytes = std::size_t{1} << 28;
 inline constexpr std::size_t kConditions = 2000;
 inline constexpr int kWrittenDepth = 1000;
 inline constexpr int kTermDepth = 5000;

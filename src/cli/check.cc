@@ -28,7 +28,8 @@ std::string_view output_format(const std::string& path, const Job& job) {
   if (extension == ".xml") return "junit";
   if (extension == ".txt") return "text";
   if (extension == ".gcc") return "gcc";
-  if ((extension == ".info" || extension == ".lcov") && job.coverage) return "lcov";
+  if (extension == ".info" || extension == ".lcov")
+    return job.coverage ? "lcov" : throw Error("--output: LCOV needs --coverage");
   throw Error(fmt::format("--output: the extension of `{}` names no format", path), {},
               "use .json, .xml (JUnit), .txt or .gcc; with --coverage also .info (LCOV)");
 }

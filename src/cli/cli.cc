@@ -152,7 +152,7 @@ void add_test_improvers(CLI::App& rules, Arguments& arguments) {
 }
 
 CLI::App* add_rules(CLI::App& app, Arguments& arguments) {
-  CLI::App* rules = app.add_subcommand("rules", "Query or update a rule base, and improve its tests")
+  CLI::App* rules = app.add_subcommand("rules", "Query, update or convert a rule base, and improve its tests")
                         ->require_subcommand(1);
   logic::Inquiry& inquiry = arguments.inquiry;
   add_inquiry(*rules, "ask", "Answer a query", arguments)
@@ -165,6 +165,15 @@ CLI::App* add_rules(CLI::App& app, Arguments& arguments) {
       [&inquiry](std::size_t) { inquiry = {.lists = false, .explanation_lines = logic::kLinesOfWhy}; });
   add_update(*rules, arguments);
   add_test_improvers(*rules, arguments);
+  CLI::App* convert = rules->add_subcommand("convert", "Write rules and their tests in another format");
+  convert
+      ->add_option("files", arguments.job.files,
+                   "Each a .lp, .rif, .rifps, .ttl or .ruleml file. The last is written, and may also be "
+                   ".asp for clingo, or .pl")
+      ->required()
+      ->expected(2, -1)
+      ->type_name("IN OUT");
+  add_rule_options(*convert, arguments.job.rules);
   return rules;
 }
 
@@ -241,6 +250,13 @@ CLI::App* add_check(CLI::App& app, Arguments& arguments) {
   add_report_options(command, arguments);
   command->add_flag("--log", arguments.job.log,
                     "Prints the events as temporal rules see them, with their `print` lines");
+  command
+      ->add_option("--engine", arguments.job.rules.engines,
+                   "Also runs the tests of a rule base on these programs, with commas between")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(one_of({"clingo", "swipl"}))
+      ->type_name("");
   std::optional<Minimums>& coverage = arguments.job.coverage;
   command->add_flag_callback(
       "--coverage", [&coverage] { coverage = coverage.value_or(Minimums()); },
@@ -331,6 +347,7 @@ ExitStatus dispatch(int argc, const char* const* argv) {
     throw Error(error.what(), {}, usage_help(app));
   }
   if (check->parsed()) return check_command(arguments);
+  if (rules->got_subcommand("convert")) return convert_command(arguments);
   if (rules->got_subcommand("update")) return update_command(arguments);
   if (rules->got_subcommand("suggest")) return suggest_command(arguments);
   if (rules->got_subcommand("mutate")) return mutate_command(arguments);

@@ -33,6 +33,7 @@ ExitStatus report(const Arguments& arguments, const std::function<Result()>& jud
 
 ExitStatus ask_command(Arguments& arguments);
 ExitStatus check_command(Arguments& arguments);
+ExitStatus convert_command(Arguments& arguments);
 ExitStatus hwut_command(Arguments& arguments);
 ExitStatus inspect_command(Arguments& arguments);
 ExitStatus mutate_command(Arguments& arguments);

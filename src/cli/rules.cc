@@ -44,6 +44,14 @@ ExitStatus update_command(Arguments& arguments) {
   return result.accepted ? ExitStatus::Passed : ExitStatus::Failed;
 }
 
+ExitStatus convert_command(Arguments& arguments) {
+  const std::vector<std::string>& files = arguments.job.files;
+  for (const Diagnostic& warning :
+       logic::convert({{files.begin(), files.end() - 1}, arguments.job.rules}, files.back()))
+    print_warning(warning);
+  return ExitStatus::Passed;
+}
+
 ExitStatus mutate_command(Arguments& arguments) {
   const Mutation mutation = logic::mutate({arguments.job.files, arguments.job.rules});
   show(arguments, mutation);
@@ -61,7 +69,8 @@ ExitStatus suggest_command(Arguments& arguments) {
       throw Error("this file exists, and may hold tests that were checked", {path},
                   "name a new file. To build on these tests, give the file as an input too");
   }
-  const Suggestions suggestions = logic::suggest({arguments.job.files, arguments.job.rules}, arguments.tries);
+  const Suggestions suggestions =
+      logic::propose_tests({arguments.job.files, arguments.job.rules}, arguments.tries);
   for (const std::string& path : arguments.outputs) write_file(path, as_rule_file(suggestions));
   if (arguments.format == "json" || !arguments.outputs.empty()) {
     show(arguments, suggestions);

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "base/secrets.h"
-#include "io/text_file.h"
 #include "logic/explain/explain.h"
+#include "logic/interchange/formats.h"
 #include "logic/language/file_parser.h"
 #include "logic/language/folding.h"
 
@@ -55,8 +55,9 @@ void list_bindings(const Terms& terms, const Answers& answers, bool reveals, Rep
 
 }  // namespace
 
-Source goal_source(const Inquiry& inquiry) {
-  return inquiry.goal_file.empty() ? Source("goal", inquiry.goal) : read_source(inquiry.goal_file);
+Source goal_source(Program& program, const Inquiry& inquiry) {
+  return inquiry.goal_file.empty() ? Source("goal", inquiry.goal)
+                                   : read_goal_file(program, inquiry.goal_file);
 }
 
 Query read_goal(Program& program, const Source& source) {
@@ -76,6 +77,33 @@ Reply reply_to(Reasoner& reasoner, Semantics semantics, const Query& query, cons
   if (inquiry.explanation_lines > 0)
     reply.explanations.push_back(explain(world, {query, semantics}, inquiry.explanation_lines));
   return reply;
+}
+
+std::optional<Reply> reply_as_soon_as_derived(const Reasoner& reasoner, const Query& query,
+                                              const Inquiry& inquiry) {
+  const RuleSet& rules = reasoner.rule_set();
+  const auto is_positive = [](const Rule& rule) {
+    return (rule.role == Rule::Role::Normal || rule.role == Rule::Role::Query) &&
+           std::ranges::none_of(rule.body, [](const Literal& literal) {
+             return literal.kind == Literal::Kind::Not || literal.kind == Literal::Kind::Total;
+           });
+  };
+  const auto may_never_end = [&](const Rule& rule) { return rules.is_recursive(rule) && makes_values(rule); };
+  const Rule& goal = rules.query(query.goal);
+  if (!goal.head_slots.empty() || !is_positive(goal) || !std::ranges::all_of(rules.rules(), is_positive) ||
+      std::ranges::none_of(rules.rules(), may_never_end))
+    return std::nullopt;
+  // Atoms may multiply with each round, so rounds grow slowly at first.
+  constexpr std::uint32_t kFewRounds = 32;
+  Options options = reasoner.options();
+  for (options.rounds = 2;; options.rounds = options.rounds < kFewRounds
+                                                 ? options.rounds + 1 + (options.rounds / 4)
+                                                 : std::min(options.rounds, UINT32_MAX / 4) * 4) {
+    Reasoner bounded(rules.program(), options, rules_of(rules.program()), std::array{&query.goal});
+    World& world = bounded.world(Semantics::Stable);
+    if (!world.store.cut_short || ask(world, {query, Semantics::Stable}).answer == Answer::True)
+      return reply_to(bounded, Semantics::Stable, query, inquiry);
+  }
 }
 
 }  // namespace abide::logic

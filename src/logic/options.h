@@ -16,6 +16,8 @@ struct Options {
   std::vector<std::string> constants;  // each `name=value`
   std::string division;                // `exact` or `integer`
   std::string date_format;
+  std::vector<std::string> engines;  // `clingo` or `swipl`
+  std::uint32_t rounds = 0;          // of a recursion, after which it is cut short; 0 is all
   std::uint64_t max_atoms = limits::kAtoms;
   double timeout = limits::kReasoningSeconds;  // for each evaluation and each question; 0 is none
 };

@@ -2,12 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "base/append.h"
 #include "base/secrets.h"
 #include "base/text.h"
+#include "io/text_file.h"
 #include "logic/audit.h"
 #include "logic/coverage/trace.h"
 #include "logic/inquiry.h"
+#include "logic/interchange/formats.h"
 #include "logic/language/load.h"
 #include "logic/language/printer.h"
 #include "logic/mutation/mutant_run.h"
@@ -39,13 +43,14 @@ std::string contents_of(const Program& program) {
 
 }  // namespace
 
-bool is_rule_file(const std::string& file) { return lower(file).ends_with(".lp"); }
+bool is_rule_file(const std::string& file) { return rule_format_of(file).has_value(); }
 
 void check(const RuleBase& base, std::size_t max_findings, Result& result) {
   Loaded loaded(base);
   const auto& program = loaded.program;
   Reasoner& reasoner = loaded.reasoner;
   append(result.warnings, loaded.warnings);
+  append(result.warnings, program->passed_over);
   if (program->tests.empty())
     result.warnings.push_back({"the rule base has no tests",
                                {base.files[0]},
@@ -64,6 +69,24 @@ void check(const RuleBase& base, std::size_t max_findings, Result& result) {
   append(result.coverage->goals, coverage.report());
 }
 
+std::vector<Diagnostic> convert(const RuleBase& base, const std::string& target) {
+  const auto format = rule_format_of(target);
+  if (!format)
+    throw Error("its extension names no format of rules", {target},
+                "use .lp, .rif, .rifps, .ttl, .ruleml, .asp for clingo, or .pl");
+  Loaded loaded(base);
+  for (const Source& source : loaded.program->sources) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(source.name(), target, ignored))
+      throw Error("this is one of the inputs, and would be overwritten", {target});
+  }
+  write_file(target, write_rules(*loaded.program, base.options, *format));
+  append(loaded.warnings, loaded.program->passed_over);
+  for (const Place& place : loaded.program->annotations)
+    loaded.warnings.push_back({"annotations such as this one are not carried over", place});
+  return loaded.warnings;
+}
+
 Mutation mutate(const RuleBase& base) {
   Loaded loaded(base);
   if (loaded.program->tests.empty())
@@ -76,7 +99,7 @@ Mutation mutate(const RuleBase& base) {
   return mutation;
 }
 
-Suggestions suggest(const RuleBase& base, std::size_t tries) {
+Suggestions propose_tests(const RuleBase& base, std::size_t tries) {
   Loaded loaded(base);
   Suggestions suggestions = suggest_tests(loaded.reasoner, tries);
   append(suggestions.mutation.warnings, loaded.warnings);
@@ -85,13 +108,18 @@ Suggestions suggest(const RuleBase& base, std::size_t tries) {
 
 Replies inquire(const RuleBase& base, const Inquiry& inquiry) {
   const auto program = load(base.files, base.options);
-  const Query query = read_goal(*program, program->sources.emplace_back(goal_source(inquiry)));
+  const Query query = read_goal(*program, program->sources.emplace_back(goal_source(*program, inquiry)));
   const std::array<const Statement*, 1> goals{&query.goal};
   Reasoner reasoner(*program, base.options, rules_of(*program), goals);
   Replies replies{.goal = mask_secrets(Printer(*program)(query)), .warnings = audit(*program, goals)};
   for (const Semantics semantics : semantics_for(*program, base.options, nullptr)) {
-    replies.replies.push_back(reply_to(reasoner, semantics, query, inquiry));
-    if (semantics == Semantics::WellFounded)
+    // Under completion, more may hold than is derived.
+    std::optional<Reply> early = semantics != Semantics::Completion
+                                     ? reply_as_soon_as_derived(reasoner, query, inquiry)
+                                     : std::nullopt;
+    replies.replies.push_back(early ? *early : reply_to(reasoner, semantics, query, inquiry));
+    replies.replies.back().semantics = to_string(semantics);
+    if (semantics == Semantics::WellFounded && !early)
       warn_of_unknown_constraint(reasoner.world(semantics), replies.warnings);
   }
   return replies;

@@ -33,8 +33,10 @@ struct Inquiry {
 };
 
 Replies inquire(const RuleBase& base, const Inquiry& inquiry);
+// The extension of `target` gives the format. Returns the warnings.
+std::vector<Diagnostic> convert(const RuleBase& base, const std::string& target);
 Mutation mutate(const RuleBase& base);
-Suggestions suggest(const RuleBase& base, std::size_t tries);
+Suggestions propose_tests(const RuleBase& base, std::size_t tries);
 SpecSummary summarize(const RuleBase& base);
 
 }  // namespace abide::logic

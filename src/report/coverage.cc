@@ -60,9 +60,11 @@ void write_shares(Page& page, const Coverage& coverage) {
     rows.push_back({std::string(to_string(share.measure)), describe_share(share.met, share.total),
                     share.falls_short() ? fmt::format("below the minimum of {}%", *share.minimum) : ""});
   if (rows.size() > 1) page.table(rows, 0);
+  if (coverage.gates_nothing()) page.put(shortfalls(coverage)[0], Ink::Red).end_line();
 }
 
 std::vector<std::string> shortfalls(const Coverage& coverage) {
+  if (coverage.gates_nothing()) return {"what --min-coverage names: nothing was measured"};
   std::vector<std::string> lines;
   for (const Share& share : coverage.shares()) {
     if (share.falls_short())

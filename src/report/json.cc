@@ -93,6 +93,7 @@ Json convert(const Disagreement& disagreement) {
   Json answers = Json::array();
   for (const Disagreement::Side& side : disagreement.answers)
     answers.push_back({{"semantics", side.semantics},
+                       {"engine", side.engine.empty() ? "abide" : side.engine},
                        {"expected", side.expected},
                        {"actual", side.actual},
                        {"passed", side.passed}});
@@ -124,6 +125,8 @@ Json convert(const Check& check) {
             {"subject", check.subject}};
   if (check.segment) json["segment"] = *check.segment;
   if (!check.semantics.empty()) json["semantics"] = check.semantics;
+  if (!check.semantics.empty()) json["engine"] = check.engine.empty() ? "abide" : check.engine;
+  if (!check.outcome.empty()) json["outcome"] = check.outcome;
   if (!check.disagreements.empty()) json["disagreements"] = convert(check.disagreements);
   json["verdict"] = to_string(check.verdict);
   if (check.reason) json["reason"] = convert(*check.reason);

@@ -77,8 +77,10 @@ void write_disagreements(Page& page, const std::vector<Disagreement>& rows) {
   for (const Disagreement& row : rows) {
     std::vector<std::string>& cells = table.emplace_back(1, shorten(row.query, 60));
     for (const Disagreement::Side& side : row.answers) {
-      const auto column = static_cast<std::size_t>(std::ranges::find(heads, side.semantics) - heads.begin());
-      if (column == heads.size()) heads.push_back(side.semantics);
+      const std::string& head = side.engine.empty() ? side.semantics : side.engine;
+      if (!side.engine.empty()) heads[0] = "the answers differ";
+      const auto column = static_cast<std::size_t>(std::ranges::find(heads, head) - heads.begin());
+      if (column == heads.size()) heads.push_back(head);
       cells.resize(heads.size());
       cells[column] = shorten(side.actual, 60) + (side.passed ? "" : " (fails)");
     }
@@ -95,7 +97,9 @@ void write_check(Page& page, const Check& check) {
       .put(describe_counts(check))
       .end_line();
   if (check.verdict != Verdict::Vacuous) write_cases(page, check);
-  if (check.reason) page.diagnostic(to_string(check.verdict), ink_of(check.verdict), *check.reason, kIndent);
+  if (check.reason)
+    page.diagnostic(check.outcome.empty() ? to_string(check.verdict) : check.outcome, ink_of(check.verdict),
+                    *check.reason, kIndent);
   write_findings(page, check);
   for (const Diagnostic& warning : check.warnings)
     page.blank_line().diagnostic("warning", Ink::Yellow, warning, kIndent);

@@ -67,7 +67,14 @@ std::vector<Share> Coverage::shares() const {
   return all;
 }
 
-bool Coverage::falls_short() const { return std::ranges::any_of(shares(), &Share::falls_short); }
+bool Coverage::gates_nothing() const {
+  const auto is_set = [](const std::optional<double>& minimum) { return minimum.has_value(); };
+  return std::ranges::any_of(minimums, is_set) && std::ranges::none_of(shares(), is_set, &Share::minimum);
+}
+
+bool Coverage::falls_short() const {
+  return gates_nothing() || std::ranges::any_of(shares(), &Share::falls_short);
+}
 
 std::string describe_share(std::uint64_t part, std::uint64_t whole) {
   return fmt::format("{} of {} ({}%)", grouped(part), grouped(whole), whole > 0 ? 100 * part / whole : 100);

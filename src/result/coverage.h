@@ -54,6 +54,8 @@ struct Coverage {
 
   // For the measures that have goals.
   std::vector<Share> shares() const;
+  // Then no minimum was established either.
+  bool gates_nothing() const;
   bool falls_short() const;
 };
 

@@ -88,6 +88,7 @@ struct Disagreement {
     std::string expected;
     std::string actual;
     bool passed = false;
+    std::string engine;  // unless it is abide
   };
 
   std::string query;
@@ -112,8 +113,13 @@ struct Check {
   std::string semantics;                    // of a test
   std::vector<Disagreement> disagreements;  // the last of a test's checks has them
 
-  // With its semantics, if it has one.
-  std::string title() const { return semantics.empty() ? name : name + " [" + semantics + "]"; }
+  std::string engine;   // that ran a test, unless it is abide
+  std::string outcome;  // why that gave no answers
+
+  // With its semantics and its engine, if it has them.
+  std::string title() const {
+    return semantics.empty() ? name : name + " [" + semantics + (engine.empty() ? "" : " on " + engine) + "]";
+  }
 };
 
 // What a trace refers to and does not hold, so that an edge is missing.

@@ -95,6 +95,19 @@ TEST(Manual, ItsUpdatesDoWhatItShows) {
   EXPECT_EQ(files.run("c++ -std=c++20 -fsyntax-only -I '" ABIDE_ROOT "/include' main.cc").output, "");
 }
 
+TEST(Examples, ATestFailsOnPrologUntilItIsLabelled) {
+  const Workspace files;
+  files.run("mkdir examples; cp -r '" ABIDE_ROOT
+            "/examples/engines' examples; ln -s \"$(dirname \"$(command -v abide)\")\" build");
+  const std::vector<std::string> commands = code_blocks("examples/engines/README.md", "sh");
+  EXPECT_THAT(
+      files.run(commands.at(0)).output,
+      ::testing::ContainsRegex(
+          "PASS +somebody is on call .stable on clingo.*FAIL +somebody is on call .well_founded on swipl"));
+  EXPECT_THAT(files.run(commands.at(1)).output, HasSubstr("4 checks: 4 passed\n"));
+  EXPECT_THAT(files.run(commands.at(2)).output, HasSubstr("4 checks: 4 passed\n"));
+}
+
 TEST(Examples, TheSemanticsDisagree) {
   EXPECT_THAT(run_from_root(code_blocks("examples/semantics/README.md", "sh").at(0)).output,
               HasSubstr("6 checks: 4 passed, 2 failed\n"));

@@ -52,6 +52,16 @@ TEST(RuleCoverage, AConditionMustFailAlone) {
       ElementsAre("1: no test in which only `p(X)` fails"));
 }
 
+TEST(RuleCoverage, AGuardFailsAloneThoughTheRestHasNoValue) {
+  EXPECT_THAT(holes_in("mean(T / N) :- o(T, N), N != 0.", "o(10, 0). ?mean(X) => { }.", Measure::Conditions),
+              ElementsAre("1: no test in which only `o(T, N)` fails"));
+}
+
+TEST(RuleCoverage, EndsWhereARecursionCountsDown) {
+  EXPECT_THAT(holes_in("up(1). up(X + 1) :- up(X), X < 10.", "?up(0) => false.", Measure::Conditions),
+              ElementsAre("1: no test in which only `X < 10` fails"));
+}
+
 TEST(RuleCoverage, GeneralisationSaysWhatToVary) {
   const auto holes_for = [](const std::string& facts) {
     return holes_in("q(X, Y) :- p(X, Y).", facts + "?q(X, Y) => true.", Measure::Generalisation);
@@ -91,6 +101,7 @@ TEST(CoverageReports, GateTheExitStatusAndWriteLcov) {
   EXPECT_EQ(short_of.status, 1);
   EXPECT_THAT(short_of.output, HasSubstr("1 of 2 (50%)   below the minimum of 50.5%"));
   EXPECT_THAT(files.read("r.xml"), HasSubstr("failures=\"3\""));
+  EXPECT_EQ(files.run("abide check r.lp --min-coverage behaviors=1").status, 1);
   EXPECT_THAT(files.run("abide check r.lp --min-coverage rule=50").output,
               HasSubstr("did you mean `rules`?"));
 }
@@ -174,7 +185,7 @@ TEST(Suggestions, PassAndAchieveWhatTheyClaim) {
         naive::program_text(naive::RuleGenerator(seed, {.choices = seed % 3 != 1}).program());
     logic::RuleBase base{{files.write("r.lp", rules)},
                          {.semantics = {static_cast<logic::Semantics>(seed % 3)}}};
-    const Suggestions suggestions = logic::suggest(base, 20);
+    const Suggestions suggestions = logic::propose_tests(base, 20);
     std::string tests;
     for (const std::string& test : suggestions.tests) tests += test;
     if (tests.empty()) continue;

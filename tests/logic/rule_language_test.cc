@@ -75,6 +75,8 @@ TEST(RuleValues, DatesAreStringsWithArithmetic) {
   EXPECT_EQ(value_of_term(R"(@years_between("2000-03-02", "2026-03-01"))"), "25");
   EXPECT_EQ(value_of_term("@weekday(@date(2026, 3, 1))"), "7");
   EXPECT_THAT(value_of_term("@date(2026, 2, 30)"), HasSubstr("no such date"));
+  EXPECT_THAT(answer_to("late", R"(late :- "2026-31-01" > "2026-03-01".)"),
+              HasSubstr("a date cannot be ordered against other text"));
   EXPECT_THAT(value_of_term("2026-03-01"), HasSubstr("this would subtract"));
 }
 

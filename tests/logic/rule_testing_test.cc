@@ -29,6 +29,15 @@ TEST(RuleTests, ALabelReplacesTheUnlabelledExpectation) {
       "stable:skipped ");
 }
 
+TEST(RuleTests, NoExpectationIsLeftOutInSilence) {
+  EXPECT_EQ(verdicts_of(run_rule_tests(R"(a. #test "t" { ?a => false. well_founded: ?a => true. })")),
+            "stable:fail well_founded:pass ");
+  EXPECT_THAT(run_rule_tests(R"(#semantics stable. a. #test "t" { ?a => true. well_founded: ?a => false. })")
+                  .warnings.at(0)
+                  .message,
+              HasSubstr("applies under none"));
+}
+
 TEST(RuleTests, ATestsChangesEndWithIt) {
   EXPECT_EQ(verdicts_of(run_rule_tests(R"(
     spent(ann, 1200). gold(C) :- spent(C, V), V > 1000.
@@ -103,6 +112,10 @@ TEST(RuleTables, WhatIsAmbiguousOrBrokenIsNamed) {
               HasSubstr("this row is the total"));
   EXPECT_THAT(facts_in_table("t.csv", "who,amount,day\nann,1,x\nbob,\u22122,x\ncy,$3,x\n"),
               HasSubstr("\"$3\" is text, in a column of numbers"));
+  EXPECT_THAT(facts_in_table("t.csv", "who;amount;day\nann;950;x\nbob;1.250;x\n"),
+              HasSubstr("may mark decimals or thousands"));
+  EXPECT_THAT(facts_in_table("t.csv", "who,amount,day\n01234,1,x\n"),
+              HasSubstr("is read as the number 1234"));
   EXPECT_THAT(facts_in_table("t.csv", "who,amont,day\nann,1,x\n"), HasSubstr("there is no column `amount`"));
   EXPECT_THAT(facts_in_table("t.json", "[{\"who\": 1},\n{\"who\": nul}]"), HasSubstr("t.json:2"));
 }

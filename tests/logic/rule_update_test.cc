@@ -42,6 +42,9 @@ TEST(Updates, KeepCommentsAndLayout) {
   EXPECT_EQ(
       after_update("p(X) :-\n  q(X).\nq(1). q(1).\n% end", "--retract 'p(Y) :- q(Y). q(1).' --assert z"),
       "% end\nz.\n");
+  EXPECT_EQ(after_update("q(X) :-\n  % by law\n  p(X).\np(1).\n",
+                         "--retract 'q(X) :- p(X)' --assert '% new\nq(2). % why'"),
+            "% by law\np(1).\n% new\nq(2). % why\n");
   EXPECT_EQ(after_update("#const n = 2.\np(1..n).\n", "--assert 'p(n).'"), "#const n = 2.\np(1..n).\n");
 }
 

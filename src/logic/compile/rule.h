@@ -70,6 +70,12 @@ struct Rule {
   absl::InlinedVector<const Condition*, 2> conditions;
 };
 
+inline bool makes_values(const Rule& rule) {
+  return std::ranges::any_of(rule.body, [](const Literal& literal) {
+    return literal.kind > Literal::Kind::Compare && literal.kind < Literal::Kind::Total;
+  });
+}
+
 // Which slots have values, as literals run.
 class Bound {
  public:

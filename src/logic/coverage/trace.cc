@@ -34,7 +34,8 @@ struct Halves {
     }
     for (Slot slot = 0; slot < rule.registers.size(); ++slot)
       known.push_back(bound[slot] ? slot : Join::kAny);
-    others_join.emplace(store, others, Join::Start{.seed = seed, .forgiving = true});
+    // The condition may be what guards the others against a fault.
+    others_join.emplace(store, others, Join::Start{.seed = seed, .overlooks = true});
     alone_join.emplace(store, alone, Join::Start{.seed = known, .forgiving = true});
   }
 };
@@ -63,6 +64,8 @@ class Tracer {
   }
 
  private:
+  static constexpr std::size_t kMostMadeUp = 200;
+
   // By component: whether it or one below has a goal that is not met. Nothing else is worth following.
   void find_open() {
     open_.assign(rules_.components(), false);
@@ -140,6 +143,10 @@ class Tracer {
     if ((row != kNoRow && store_[predicate].state(row).given) || demanded_.contains(wanted) ||
         (!founded_ && !can_hold(others)))
       return;
+    // `n(X + 1) :- n(X)` would ask for ever smaller numbers.
+    const bool is_made_up =
+        row == kNoRow && rules_.is_recursive(halves.others, literal) && makes_values(halves.others);
+    if (is_made_up && ++made_up_ > kMostMadeUp) return;
     demanded_.insert(waiting_.emplace_back(std::move(wanted)));
     store_.budget.limit(demanded_.size(), "atoms", *others.rule().statement);
   }
@@ -189,6 +196,7 @@ class Tracer {
   std::vector<bool> open_;
   std::uint64_t found_open_at_ = 0;
   std::size_t steps_ = 0;
+  std::size_t made_up_ = 0;
   absl::flat_hash_set<FactKey> demanded_;
   std::vector<FactKey> waiting_;
   absl::node_hash_map<std::pair<const Rule*, Slots>, Join> wholes_;

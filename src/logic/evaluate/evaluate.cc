@@ -112,6 +112,10 @@ class Evaluation {
       const PredicateId grown = queue_.front();
       queue_.pop_front();
       queued_[grown] = false;
+      if (store_.rounds > 0 && stage > store_.rounds) {
+        store_.cut_short = true;
+        continue;
+      }
       const Row begin = std::exchange(joined_[grown], store_[grown].size());
       for (const auto& [rule, fed] : rules_.uses(grown)) {
         if (!feeds(*rule, *fed)) continue;

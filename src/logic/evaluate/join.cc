@@ -43,7 +43,7 @@ void Join::run_rows(const Relation& seeds, Row begin, Row end, absl::FunctionRef
 bool Join::search(Step* step) {
   for (;; ++step) {
     if (faulted_ != nullptr) [[unlikely]] {
-      if (step->action == Action::End) report_fault();
+      if (step->action == Action::End) return start_.overlooks ? (*sink_)() : (report_fault(), false);
       if (pass_over(step)) continue;
     }
     switch (step->action) {
@@ -186,9 +186,9 @@ bool Join::after_fault(Step* step) {
     fault_ = store_.calculator.fault();
   }
   for (const Slot slot : step->outputs) values_[slot] = {};
-  search(step + 1);
+  const bool goes_on = search(step + 1);
   faulted_ = earlier;
-  return true;
+  return goes_on;
 }
 
 // If it needs a value that a fault withheld.
@@ -197,6 +197,8 @@ bool Join::pass_over(Step* step) {
     return !values_[slot] && std::ranges::count(step->outputs, slot) == 0;
   };
   if (std::ranges::none_of(step->literal->slots, is_withheld)) return false;
+  step->row = kNoRow;
+  step->unknown = false;
   for (const Slot slot : step->outputs) values_[slot] = {};
   return true;
 }

@@ -23,6 +23,7 @@ class Join {
     const Literal* done = nullptr;  // the atom that the seed is a row of
     bool heads_only = false;        // instances that differ only in unused variables may be skipped
     bool forgiving = false;         // a fault is a condition that fails
+    bool overlooks = false;         // or else one that holds, as do those that need its result
   };
   // Returns whether to go on.
   using Sink = absl::FunctionRef<bool()>;

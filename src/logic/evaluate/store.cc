@@ -16,6 +16,7 @@ Store::Store(const RuleSet& rule_set, const Options& options, bool self_support,
       terms(rule_set.program().terms),
       calculator(terms, rule_set.program().division),
       budget(options),
+      rounds(options.rounds),
       self_support_(self_support) {
   if (self_support) add_guesses();
   absl::flat_hash_map<PredicateId, absl::flat_hash_set<Tuple>> retracted;

@@ -50,6 +50,8 @@ class Store {
   Calculator calculator;
   Budget budget;
   std::uint64_t derived = 0;  // atoms
+  const std::uint32_t rounds;
+  bool cut_short = false;
 
   Relation& operator[](PredicateId predicate) { return relations_[predicate]; }
   const Relation& operator[](PredicateId predicate) const { return relations_[predicate]; }

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "logic/datatypes/builtins.h"
 #include "logic/language/printer.h"
 #include "logic/language/rule_parser.h"
 
@@ -14,6 +15,14 @@ Expression apply_to(Operation operation, Span span, Expression first, std::optio
   made.operands.push_back(std::move(first));
   if (second) made.operands.push_back(std::move(*second));
   return made;
+}
+
+bool names_rif_builtin(const Terms& terms, const Expression& call) {
+  const Expression& name = call.operands[0];
+  if (name.kind != Expression::Kind::Constant || terms.sort(name.value) != Sort::String) return false;
+  const auto known = rif_builtins().find(terms.text(name.value));
+  return known != rif_builtins().end() && call.operands.size() > known->second.fewest &&
+         call.operands.size() <= known->second.most + 1;
 }
 
 }  // namespace
@@ -131,6 +140,9 @@ Expression RuleParser::call() {
   if (known && made.operands.size() >= builtin->fewest && made.operands.size() <= builtin->most) {
     made.kind = Expression::Kind::Operation;
     made.operation = builtin->operation;
+    if (made.operation == Operation::Rif && !names_rif_builtin(terms_, made))
+      lexer_.source().fail(made.span, "RIF has no such built-in, or it takes another number of arguments",
+                           "write @rif(\"func:concat\", A, B)");
   } else if (known && name.starts_with('@')) {
     lexer_.source().fail(made.span, fmt::format("`{}` takes {}", name, counted(builtin->fewest, "argument")));
   } else if (name.starts_with('@')) {

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "logic/values/dates.h"
+#include "logic/values/names.h"
 
 namespace abide::logic {
 namespace {
@@ -38,11 +39,11 @@ std::size_t mark_length(std::string_view text) {
 
 // For habits from Prolog and from word processors.
 std::string_view hint_for(std::string_view rest) {
-  constexpr std::array<std::array<std::string_view, 2>, 9> kHints{
+  constexpr std::array<std::array<std::string_view, 2>, 8> kHints{
       {{"<-", "a rule is written `head :- body.`"},
        {"\\+", "negation is written `not`"},
        {"is ", "write `=` for `is`"},
-       {"'", "a string has double quotes"},
+
        {"[", "there are no lists; use facts, or function terms"},
        {"//", "a comment starts with `%`"},
        {"/*", "a comment starts with `%`"},
@@ -79,9 +80,20 @@ const char* Lexer::skip_comment(const char* at) const {
 
 const char* Lexer::end_of_string(const char* at) const {
   for (const char* next = at + 1; next < text_.end() && *next != '\n'; next += *next == '\\' ? 2 : 1) {
-    if (*next == '"') return next + 1;
+    if (*next == *at) return next + 1;
   }
   source_.fail({offset(at), UINT32_MAX}, "this string is not closed on its line");
+}
+
+// A symbol has one spelling, so that equal ones have equal texts.
+const char* Lexer::end_of_quoted_name(const char* at) const {
+  const std::string_view written(at, end_of_string(at));
+  const std::string text = text_of_name(written);
+  if (spell_name(text) != written)
+    source_.fail({offset(at), offset(written.end())},
+                 is_plain_name(text) ? "this name needs no quotes" : "there is no such escape",
+                 R"(a string has double quotes. A name in single quotes may have \', \\ and \n)");
+  return written.end();
 }
 
 const char* Lexer::end_of_number(const char* at) const {
@@ -111,6 +123,9 @@ void Lexer::advance() {
   } else if (is_digit(*at)) {
     token_.kind = Token::Kind::Number;
     end = end_of_number(at);
+  } else if (*at == '\'') {
+    token_.kind = Token::Kind::Name;
+    end = end_of_quoted_name(at);
   } else if (*at == '"') {
     token_.kind = Token::Kind::String;
     end = end_of_string(at);

@@ -52,6 +52,7 @@ class Lexer {
  private:
   const char* skip_comment(const char* at) const;
   const char* end_of_string(const char* at) const;
+  const char* end_of_quoted_name(const char* at) const;
   const char* end_of_number(const char* at) const;
   std::uint32_t offset(const char* at) const { return static_cast<std::uint32_t>(at - text_.data()); }
 

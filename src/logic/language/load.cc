@@ -7,7 +7,7 @@
 
 #include "base/secrets.h"
 #include "base/text.h"
-#include "io/text_file.h"
+#include "logic/interchange/formats.h"
 #include "logic/language/cases.h"
 #include "logic/language/file_parser.h"
 #include "logic/language/folding.h"
@@ -37,7 +37,7 @@ void read_rule_files(Program& program, const std::vector<std::string>& files,
       if (!unresolved && !read.insert(resolved).second) continue;
       parse_file(program, program.sources.emplace_back(
                               first_text ? Source(next.path, *std::exchange(first_text, std::nullopt))
-                                         : read_source(next.path, limits::kFactBytes)));
+                                         : read_rule_file(program, next.path)));
     }
   }
 }

@@ -29,7 +29,7 @@ std::string Printer::print(const Expression& expression, int level) const {
   }
   std::string name = program_.terms.spell(expression.value);
   if (expression.kind != Kind::Compound && expression.kind != Kind::Operation)
-    return name.contains('/') && !name.contains('"') ? bracketed(1, name) : name;
+    return name.contains('/') && name.find_first_of("\"'") == std::string::npos ? bracketed(1, name) : name;
   return fmt::format("{}({}{})", name, list(operands), name.empty() && operands.size() == 1 ? "," : "");
 }
 

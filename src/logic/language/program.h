@@ -4,6 +4,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -78,6 +79,10 @@ class Program {
   std::vector<Reference> includes;
   std::vector<Reference> tables;
   std::vector<Diagnostic> warnings;
+  // From formats of exchange:
+  std::map<std::string, std::string> prefixes;
+  std::vector<Diagnostic> passed_over;
+  std::vector<Place> annotations;  // the first of each file
 
   PredicateId predicate(Term name, std::size_t arity);
   std::optional<PredicateId> find_predicate(std::string_view name, std::size_t arity) const;

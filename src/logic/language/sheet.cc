@@ -1,6 +1,7 @@
 #include "logic/language/sheet.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
@@ -46,22 +47,39 @@ class CellReader {
   Term read(std::string_view cell, std::size_t column, const Place& file, std::uint64_t line) {
     const Term value = number(cell);
     if (!value) return terms_.string(cell);
+    if (cell.size() > 2 && cell[0] == '0' && is_digit(cell[1]) && !zeros)
+      zeros = {
+          fmt::format("`{}` is read as the number {}", shorten(cell, 40), shorten(terms_.spell(value), 40)),
+          {file.file, line},
+          "for a code that is to keep its zeros, use a table in JSON"};
     if (point_ != ',') return value;
     doubts_.resize(std::max(doubts_.size(), column + 1));
     Doubt& doubt = doubts_[column];
     doubt.has_comma = doubt.has_comma || cell.contains(',');
-    if (doubt.cell.empty() && !cell.contains(',') && cell.contains('.') && is_grouped(cell, mark_, point_))
-      doubt = {doubt.has_comma, std::string(cell), line};
-    if (!doubt.has_comma || doubt.cell.empty()) return value;
-    throw Error(
-        fmt::format("the point in `{}` may mark decimals or thousands, as its column has decimal commas",
-                    doubt.cell),
-        {file.file, doubt.line}, "save the numbers without marks for thousands");
+    if (cell.contains(',') || !cell.contains('.')) return value;
+    const bool grouped = is_grouped(cell, mark_, point_);
+    doubt.has_point = doubt.has_point || !grouped;
+    if (grouped && doubt.cell.empty()) std::tie(doubt.cell, doubt.line) = std::pair{std::string(cell), line};
+    return value;
   }
+
+  // `1.250` is a decimal only in a column that has others with a point, and none with a comma.
+  void require_no_doubt(const Place& file, absl::FunctionRef<bool(std::size_t)> is_used) const {
+    for (std::size_t column = 0; column < doubts_.size(); ++column) {
+      const Doubt& doubt = doubts_[column];
+      if (!doubt.cell.empty() && (doubt.has_comma || !doubt.has_point) && is_used(column))
+        throw Error(
+            fmt::format("between semicolons, the point in `{}` may mark decimals or thousands", doubt.cell),
+            {file.file, doubt.line}, "save the numbers without marks for thousands, or with a decimal comma");
+    }
+  }
+
+  std::optional<Diagnostic> zeros;  // the first number that loses some
 
  private:
   struct Doubt {
     bool has_comma = false;
+    bool has_point = false;  // that cannot mark thousands
     std::string cell;
     std::uint64_t line = 0;
   };
@@ -169,6 +187,10 @@ Sheet read_csv_sheet(const std::string& path, Terms& terms, const SheetOptions& 
       sheet.cells.push_back(reader.read(cells[column], column, file, line));
     sheet.lines.push_back(static_cast<std::uint32_t>(line));
   });
+  reader.require_no_doubt(file, [&](std::size_t column) {
+    return options.wanted.empty() || column >= sheet.columns.size() || is_wanted(sheet.columns[column]);
+  });
+  if (reader.zeros) sheet.warnings.push_back(*reader.zeros);
   for (const std::string& name : sheet.columns) {
     const Term same = terms.find(Sort::String, name);
     if (!options.wanted.empty() || name.empty() || !same ||

@@ -29,18 +29,6 @@ FactChange facts_in(Store& store, const Edit& edit, std::span<const Statement* c
   return change;
 }
 
-std::vector<const Statement*> edited(const Program& program, std::vector<const Statement*> rules,
-                                     const Edit& edit) {
-  for (const Statement& statement : edit.retracted) {
-    if (is_ground_fact(statement)) continue;
-    for (const Statement* rule : rules_to_retract(program, rules, statement)) std::erase(rules, rule);
-  }
-  for (const Statement& statement : edit.asserted) {
-    if (!is_ground_fact(statement)) rules.push_back(&statement);
-  }
-  return rules;
-}
-
 bool can_follow(World& world, const FactChange& change, Writes& writes) {
   try {
     world.apply(change);
@@ -123,7 +111,7 @@ Scenario::Guests::~Guests() {
 
 Scenario::Scenario(Reasoner& base, Semantics semantics, const Edit& edit,
                    std::span<const Statement* const> goals)
-    : guests_{base.rule_set_}, world_(&base.world(semantics)) {
+    : guests_{base.rule_set_}, world_(&base.world(semantics)), beyond_(world_->store.calculator.beyond) {
   const FactChange change = facts_in(world_->store, edit, goals);
   if (std::ranges::all_of(edit.asserted, is_ground_fact) &&
       std::ranges::all_of(edit.retracted, is_ground_fact) &&
@@ -140,17 +128,32 @@ Scenario::Scenario(Reasoner& base, Semantics semantics, const Edit& edit,
     }
   }
   Program& program = base.rule_set_.program();
-  own_ = std::make_unique<Reasoner>(program, base.options_, edited(program, base.rules_, edit), goals,
+  own_ = std::make_unique<Reasoner>(program, base.options_, rules_after(program, base.rules_, edit), goals,
                                     base.facts_after(change));
   world_ = &own_->world(semantics);
 }
 
-Scenario::~Scenario() { world_->undo(); }
+Scenario::~Scenario() {
+  world_->undo();
+  world_->store.calculator.beyond = beyond_;
+}
 
 std::vector<const Statement*> rules_of(const Program& program) {
   std::vector<const Statement*> rules;
   rules.reserve(program.rules.size());
   for (const Statement& rule : program.rules) rules.push_back(&rule);
+  return rules;
+}
+
+std::vector<const Statement*> rules_after(const Program& program, std::vector<const Statement*> rules,
+                                          const Edit& edit) {
+  for (const Statement& statement : edit.retracted) {
+    if (is_ground_fact(statement)) continue;
+    for (const Statement* rule : rules_to_retract(program, rules, statement)) std::erase(rules, rule);
+  }
+  for (const Statement& statement : edit.asserted) {
+    if (!is_ground_fact(statement)) rules.push_back(&statement);
+  }
   return rules;
 }
 

@@ -73,9 +73,12 @@ class Scenario {
   Guests guests_;
   std::unique_ptr<Reasoner> own_;
   World* world_;
+  Calculator::Beyond beyond_;  // as it was before
 };
 
 std::vector<const Statement*> rules_of(const Program& program);
+std::vector<const Statement*> rules_after(const Program& program, std::vector<const Statement*> rules,
+                                          const Edit& edit);
 std::vector<Fact> facts_of(Program& program, const Statement& statement);
 
 // What a retraction stands for, among the given rows of its predicate or among rules. It is an error if that

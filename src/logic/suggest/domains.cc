@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "base/secrets.h"
 #include "base/text.h"
 #include "logic/language/folding.h"
 #include "logic/reason/reasoner.h"
@@ -34,6 +35,19 @@ Domains::Domains(const RuleSet& rules)
       domains_[root(column(aggregate.tuples, aggregate.keys))].measured = true;
   }
   find_subject();
+  forget_secrets();
+}
+
+// Tests get made-up values in their place.
+void Domains::forget_secrets() {
+  for (PredicateId predicate = 0; !rules_.is_helper(predicate); ++predicate) {
+    if (rules_.arity(predicate) == 0 || !is_secret_key(rules_.program().name(predicate))) continue;
+    Domain& domain = domains_[root(column(predicate, rules_.arity(predicate) - 1))];
+    for (std::vector<Term>* values : {&domain.samples, &domain.named}) {
+      for (const Term value : *values) terms_.mark_secret(value);
+      std::erase_if(*values, [&](Term value) { return terms_.is_secret(value); });
+    }
+  }
 }
 
 std::size_t Domains::root(std::size_t node) const {
@@ -76,6 +90,7 @@ void Domains::describe(const Rule& rule) {
         (literal.kind == Literal::Kind::Compare && is_ordering(literal.comparisons[0]))) {
       for (const Slot slot : literal.slots) domain(slot).measured = true;
     }
+    if (literal.kind == Literal::Kind::Build) domain(literal.slots[0]).sorts |= bit_of(Sort::Compound);
     if (!computes) continue;
     const Operation operation = literal.operation;
     const bool shifts = operation <= Operation::Subtract && domain(literal.slots[0]).dated;
@@ -115,6 +130,7 @@ void Domains::take_samples() {
 void Domains::note(std::size_t node, Term value, bool as_sample) {
   constexpr int kMostPlaces = 6;
   Domain& domain = domains_[root(node)];
+  domain.sorts |= bit_of(terms_.sort(value));
   if (as_sample && !terms_.is_secret(value)) domain.samples.push_back(value);
   if (terms_.sort(value) == Sort::String && !domain.dated)
     domain.dated = read_date(terms_.text(value)).has_value();

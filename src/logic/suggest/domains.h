@@ -27,6 +27,7 @@ struct Domain {
   bool dated = false;
   bool has_negatives = false;
   bool is_subject = false;  // most rules are about these, as about customers
+  unsigned sorts = 0;       // a bit for each that it is known to have
   int places = 0;
   std::int64_t greatest = 0;
   std::vector<Term> named;  // by rules
@@ -60,6 +61,7 @@ class Domains {
   void take_samples();
   void note(std::size_t node, Term value, bool as_sample);
   void find_subject();
+  void forget_secrets();
 
   const RuleSet& rules_;
   Terms& terms_;

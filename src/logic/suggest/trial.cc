@@ -67,6 +67,9 @@ std::optional<Trial> trial_of(const Sketch& sketch, const Domains& domains, Stor
                        return domains.is_new(*sketch[cell].domain, sketch[cell].value);
                      });
   }
+  for (const std::string& line : std::vector(trial.lines)) {
+    if (std::erase(trial.lines, "#retract " + line) > 0) std::erase(trial.lines, line);
+  }
   set_goal(trial, sketch, program, open);
   return trial;
 }

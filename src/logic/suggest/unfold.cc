@@ -286,6 +286,9 @@ class Unfolder {
       const Unknowns slots = enter(element, keys);
       unfold_body(element, slots, nullptr, is_target);
       unshared_depth_ = depth_ + 1;
+      for (std::size_t place = aggregate.keys + (aggregate.function == Function::Count ? 0 : 1);
+           place < element.head_slots.size(); ++place)
+        sketch_[slots[element.head_slots[place]]].is_new = true;
       if (aggregate.function != Function::Count)
         value = combine(aggregate.function, i == 0, value, slots[element.head_slots[aggregate.keys]]);
     }

@@ -106,10 +106,8 @@ Bindings rearranged(const Bindings& bindings, TupleView from, TupleView to) {
   return moved;
 }
 
-void compare_queries(World& world, Semantics semantics, const Query& first, const Answers& answers,
+void compare_queries(const Terms& terms, const Answers& others, const Query& first, const Answers& answers,
                      const Query& second, Outcome& outcome) {
-  const Terms& terms = world.store.terms;
-  const Answers others = ask(world, {second, semantics});
   if (answers.variables.size() != others.variables.size())
     second.goal.source->fail(second.goal.span, "the two queries must have the same number of variables",
                              "write `_` for a value that does not matter");
@@ -127,12 +125,12 @@ void compare_queries(World& world, Semantics semantics, const Query& first, cons
   }
 }
 
-Outcome judge(World& world, Semantics semantics, const Expectation& expectation) {
-  Program& program = world.store.rules.program();
+}  // namespace
+
+Outcome judge(Program& program, Asker ask, const Expectation& expectation) {
   const Query& query = expectation.query;
   const auto* answer = std::get_if<Answer>(&expectation.expected);
-  const Answers answers =
-      ask(world, {.query = query, .semantics = semantics, .only_counts = answer != nullptr});
+  const Answers answers = ask(query, answer != nullptr);
   Outcome outcome{.actual = std::string(to_string(answers.answer))};
   const bool consistent = answers.answer != Answer::Inconsistent;
   if (answer != nullptr) {
@@ -140,7 +138,7 @@ Outcome judge(World& world, Semantics semantics, const Expectation& expectation)
     if (answers.answer != *answer) outcome.surprises.emplace_back(&query, Tuple());
   } else if (const auto* other = std::get_if<Query>(&expectation.expected)) {
     outcome.expected = "the answer of " + spell_query(program, *other);
-    if (consistent) compare_queries(world, semantics, query, answers, *other, outcome);
+    if (consistent) compare_queries(program.terms, ask(*other, false), query, answers, *other, outcome);
   } else {
     const Bindings expected = written_bindings(program, query.goal, answers.variables,
                                                std::get<std::vector<ExpectedBinding>>(expectation.expected));
@@ -155,8 +153,6 @@ Outcome judge(World& world, Semantics semantics, const Expectation& expectation)
   return outcome;
 }
 
-}  // namespace
-
 std::string spell_query(const Program& program, const Query& query) {
   return mask_secrets("?" + Printer(program)(query));
 }
@@ -168,7 +164,12 @@ void judge_case(Reasoner& reasoner, const Case& written, Semantics semantics,
   if (expectations.empty()) return;
   Scenario scenario(reasoner, semantics, written.edit, goals_of(written));
   for (const Expectation* expectation : expectations) {
-    Outcome outcome = judge(scenario.world(), semantics, *expectation);
+    Outcome outcome = judge(
+        reasoner.rule_set().program(),
+        [&](const Query& query, bool only_counts) {
+          return ask(scenario.world(), {query, semantics, {}, only_counts});
+        },
+        *expectation);
     visit(scenario.world(), *expectation, outcome);
   }
 }

@@ -23,6 +23,10 @@ struct Outcome {
 // With its `?`, and fit for a report.
 std::string spell_query(const Program& program, const Query& query);
 
+// Is told whether the counts of answers will do.
+using Asker = absl::FunctionRef<Answers(const Query&, bool)>;
+
+Outcome judge(Program& program, Asker ask, const Expectation& expectation);
 // Judges the expectations that apply, with the case's edit in force.
 void judge_case(Reasoner& reasoner, const Case& written, Semantics semantics,
                 absl::FunctionRef<void(World&, const Expectation&, Outcome&)> visit);

@@ -5,10 +5,26 @@
 #include <set>
 
 #include "base/append.h"
+#include "logic/engines/engine.h"
 #include "logic/testing/expectation.h"
 
 namespace abide::logic {
 namespace {
+
+// All cases of a test have the same labels.
+std::vector<const Expectation*> never_applying(const Program& program, const Test& test,
+                                               std::span<const Semantics> all) {
+  std::vector<const Expectation*> idle;
+  if (test.cases.empty()) return idle;
+  for (const Expectation& expectation : test.cases[0].expectations) idle.push_back(&expectation);
+  for (const Semantics semantics : all) {
+    const std::vector<const Expectation*> applying = applicable(program, test.cases[0], semantics);
+    std::erase_if(idle, [&](const Expectation* expectation) {
+      return std::ranges::binary_search(applying, expectation);
+    });
+  }
+  return idle;
+}
 
 class TestRun {
  public:
@@ -22,14 +38,29 @@ class TestRun {
         observer_(observer) {}
 
   void run(const std::vector<Semantics>& all) {
-    for (const Semantics semantics : all) {
+    std::vector<std::pair<Semantics, std::string>> sides;
+    sides.reserve(all.size());
+    for (const Semantics semantics : all) sides.emplace_back(semantics, "");
+    for (const std::string& engine : reasoner_.options().engines) {
+      const std::pair<Semantics, std::string> own{semantics_of(engine), ""};
+      if (std::ranges::count(sides, own) == 0) sides.push_back(own);
+      sides.emplace(std::ranges::find(sides, own) + 1, own.first, engine);
+    }
+    if (reasoner_.options().semantics.empty() && reasoner_.options().engines.empty()) {
+      for (const Expectation* idle : never_applying(program_, test_, all))
+        result_.warnings.push_back(
+            {"this expectation applies under none of the semantics that its test runs under",
+             test_.source->place(idle->span), "add its semantics to `#semantics`"});
+    }
+    for (const auto& [semantics, engine] : sides) {
       Check check{.kind = "test",
                   .name = test_.name,
                   .file = test_.source->name(),
                   .line = test_.source->line(test_.span.begin),
                   .subject = result_.subjects.back().name,
                   .semantics = std::string(to_string(semantics))};
-      compares_ = all.size() > 1;
+      check.engine = engine;
+      compares_ = sides.size() > 1;
       for (std::size_t i = 0; i < test_.cases.size() && check.verdict != Verdict::Error; ++i)
         run_case(test_.cases[i], semantics, check);
       if (check.verdict != Verdict::Error)
@@ -55,13 +86,21 @@ class TestRun {
     try {
       reasoner_.world(semantics).require_meaning(semantics, {});
       evaluated = true;
+      if (!check.engine.empty()) {
+        run_on_engine(written, semantics, check);
+        return;
+      }
       judge_case(reasoner_, written, semantics,
                  [&](World& world, const Expectation& expectation, const Outcome& outcome) {
-                   record(world, semantics, written, expectation, outcome, check);
+                   record(&world, semantics, written, expectation, outcome, check);
                    if (semantics == Semantics::WellFounded)
                      warn_of_unknown_constraint(world, result_.warnings);
                    if (observer_) observer_(world, semantics, expectation);
                  });
+    } catch (const EngineFailure& failure) {
+      check.verdict = Verdict::Error;
+      check.outcome = failure.outcome;
+      check.reason = failure.diagnostic();
     } catch (const Error& error) {
       check.verdict = Verdict::Error;
       Diagnostic cause = error.diagnostic();
@@ -73,7 +112,16 @@ class TestRun {
     }
   }
 
-  void record(World& world, Semantics semantics, const Case& written, const Expectation& expectation,
+  void run_on_engine(const Case& written, Semantics semantics, Check& check) {
+    const EngineAnswers answers = ask_engine(check.engine, reasoner_, written);
+    const auto look_up = [&](const Query& query, bool) { return answers.at(&query); };
+    for (const Expectation* expectation : applicable(program_, written, semantics))
+      record(nullptr, semantics, written, *expectation,
+             judge(reasoner_.rule_set().program(), look_up, *expectation), check);
+  }
+
+  // Another engine has no world to explain from.
+  void record(World* world, Semantics semantics, const Case& written, const Expectation& expectation,
               const Outcome& outcome, Check& check) {
     ++(outcome.passed ? check.counts.pass : check.counts.fail);
     if (compares_) {
@@ -83,7 +131,7 @@ class TestRun {
           places_.try_emplace(std::pair{query, expectation.expected.index()}, answers_.size());
       if (added) answers_.push_back({query});
       answers_[place->second].answers.push_back(
-          {check.semantics, outcome.expected, outcome.actual, outcome.passed});
+          {check.semantics, outcome.expected, outcome.actual, outcome.passed, check.engine});
     }
     if (outcome.passed) return;
     if (check.findings.size() == most_) {
@@ -102,7 +150,7 @@ class TestRun {
                                     spell_query(program_, *other), outcome.expected);
     if (written.row.line > 0) finding.case_name = location(written.row.file, written.row.line);
     finding.mismatch = {outcome.expected, outcome.actual};
-    finding.explanations = explain(world, semantics, outcome);
+    if (world != nullptr) finding.explanations = explain(*world, semantics, outcome);
   }
 
   Reasoner& reasoner_;
@@ -140,7 +188,10 @@ std::vector<Semantics> semantics_for(const Program& program, const Options& opti
     for (const Expectation& expectation : test->cases[0].expectations)
       named.insert(expectation.labels.begin(), expectation.labels.end());
   }
-  return named.empty() ? std::vector{Semantics::Stable} : std::vector(named.begin(), named.end());
+  // An unlabelled expectation that labelled ones replace under all of those is meant for the default.
+  if (named.empty() || !never_applying(program, *test, std::vector(named.begin(), named.end())).empty())
+    named.insert(Semantics::Stable);
+  return {named.begin(), named.end()};
 }
 
 std::vector<Semantics> semantics_in_force(const Program& program, const Options& options) {

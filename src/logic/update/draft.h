@@ -16,7 +16,8 @@ class Draft {
 
   // Whether the statement that starts there is in this file, or was put into it.
   bool holds(Origin statement) const { return statement.source == file_ || homes_.contains(key(statement)); }
-  // An added statement takes the place of a removed one with its predicate, or else goes to the end.
+  // An added statement takes the place of a removed one with its predicate, unless it brings comments.
+  // Otherwise it goes to the end.
   void change(std::span<const Statement> removed, std::span<const Statement* const> added);
   void add_line(std::string text);
   std::string text() const;
@@ -26,6 +27,7 @@ class Draft {
   struct Piece {
     std::uint32_t end = 0;  // of what it replaces
     std::string text;
+    std::string comments;  // that stood inside what it replaces
   };
 
   static std::pair<const Source*, std::uint32_t> key(Origin origin) { return {origin.source, origin.spot}; }

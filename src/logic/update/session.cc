@@ -7,6 +7,7 @@
 #include "io/text_file.h"
 #include "logic/audit.h"
 #include "logic/inquiry.h"
+#include "logic/interchange/formats.h"
 #include "logic/language/printer.h"
 #include "logic/testing/test_run.h"
 #include "logic/update/edition.h"
@@ -102,7 +103,11 @@ class Session::Update {
 
 Session::Session(RuleBase base) : base_(std::move(base)) {
   if (base_.files.empty()) throw Error("a rule base needs a file");
-  saved_ = read_source(file(), limits::kFactBytes).text();
+  saved_ = read_bytes(file(), limits::kFactBytes);
+  if (!is_utf8(saved_)) read_source(file(), limits::kFactBytes);
+  if (rule_format_of(file()).value_or(RuleFormat::Own) != RuleFormat::Own)
+    throw Error("the first file takes the updates, so it must be a `.lp` file", {file()},
+                "it may be empty. `abide rules convert` writes one");
   state_ = std::make_unique<State>(State{std::make_unique<Edition>(base_, saved_)});
 }
 
@@ -120,7 +125,7 @@ std::vector<Diagnostic> Session::warnings() { return state_->edition->warnings()
 
 Reply Session::inquire(const Inquiry& inquiry, std::optional<Semantics> semantics) {
   Edition& edition = *state_->edition;
-  const Source source = goal_source(inquiry);
+  const Source source = goal_source(*edition.program, inquiry);
   const Query query = read_goal(*edition.program, source);
   require_known(*edition.program, std::array{&query.goal});
   return reply_to(edition.reasoner(),

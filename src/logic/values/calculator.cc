@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/limits.h"
+#include "logic/datatypes/builtins.h"
 #include "logic/values/dates.h"
 
 namespace abide::logic {
@@ -35,7 +36,8 @@ Term on_small(Operation operation, Term a, Term b) {
 }  // namespace
 
 std::span<const Builtin> builtins() {
-  static constexpr std::array<Builtin, 11> kAll{{{"round", Operation::Round, 1, 3},
+  static constexpr std::array<Builtin, 12> kAll{{{"@rif", Operation::Rif, 1, kAnyNumber + 1},
+                                                 {"round", Operation::Round, 1, 3},
                                                  {"floor", Operation::Floor, 1, 1},
                                                  {"ceil", Operation::Ceil, 1, 1},
                                                  {"@year", Operation::Year, 1, 1},
@@ -58,6 +60,7 @@ Term Calculator::apply(Operation operation, TupleView operands) {
   if (operands.size() == 2 && operands[0].is_small() && operands[1].is_small()) {
     if (const Term result = on_small(operation, operands[0], operands[1])) return result;
   }
+  if (operation == Operation::Rif) return by_rif(operands);
   if (std::ranges::any_of(operands, is_end)) {
     fault_ = {.cause = "`#inf` and `#sup` have no arithmetic", .harmless = true};
     return {};
@@ -95,7 +98,19 @@ std::optional<std::pair<std::int64_t, std::int64_t>> Calculator::interval(Term f
   return std::nullopt;
 }
 
+Term Calculator::by_rif(TupleView operands) {
+  const std::string_view name = terms_.text(operands[0]);
+  const Term result = rif_builtins().find(name)->second.apply(terms_, operands.subspan(1));
+  if (result && terms_.sort(result) == Sort::String && terms_.text(result).size() > limits::kSpecBytes)
+    return fail("the string has more than 16 MiB");
+  if (result) return terms_.sort(result) == Sort::Number ? keep(terms_.as_number(result)) : result;
+  fault_ = {"this built-in has no value for these arguments",
+            "add a guard, such as `pred:is-literal-integer`", name == kIriToString || name == kStringToIri};
+  return {};
+}
+
 Term Calculator::keep(const Number& number) {
+  beyond.wide = beyond.wide || !fits_in_32_bits(number);
   return number.digits() > limits::kNumberDigits ? fail(kTooLong) : terms_.number(number);
 }
 
@@ -148,6 +163,7 @@ Term Calculator::round(const Number& value, TupleView operands) {
 }
 
 Term Calculator::on_dates(Operation operation, TupleView operands) {
+  beyond.dates = true;
   const auto date = [&](Term term) {
     return terms_.sort(term) == Sort::String ? read_date(terms_.text(term)) : std::nullopt;
   };
@@ -186,7 +202,8 @@ Term Calculator::on_dates(Operation operation, TupleView operands) {
 
 bool Calculator::can_order_interned(Term a, Term b) {
   const auto is_dated = [&](Term term) {
-    return terms_.sort(term) == Sort::String && starts_like_date(terms_.text(term));
+    return terms_.sort(term) == Sort::String && starts_like_date(terms_.text(term)) &&
+           read_date(terms_.text(term).substr(0, 10));
   };
   if (is_end(a) || is_end(b)) return true;
   if ((terms_.sort(a) == Sort::Number) != (terms_.sort(b) == Sort::Number)) {

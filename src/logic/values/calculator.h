@@ -22,6 +22,7 @@ enum class Operation : std::uint8_t {
   Round,
   Floor,
   Ceil,
+  Rif,  // its first operand names it
   Year,
   Month,
   Day,
@@ -72,9 +73,19 @@ struct Fault {
   bool harmless = false;  // the rule only does not apply
 };
 
+inline bool fits_in_32_bits(const Number& number) {
+  return number.whole().value_or(INT64_MAX) <= INT32_MAX && *number.whole() >= INT32_MIN;
+}
+
 class Calculator {
  public:
   Calculator(Terms& terms, Division division) : terms_(terms), division_(division) {}
+
+  // What it has done that other engines cannot.
+  struct Beyond {
+    bool wide = false;  // a result was no whole number of 32 bits
+    bool dates = false;
+  } beyond;
 
   // No value after a fault.
   Term apply(Operation operation, TupleView operands);
@@ -93,6 +104,7 @@ class Calculator {
  private:
   bool can_order_interned(Term a, Term b);
   Term on_numbers(Operation operation, TupleView operands);
+  Term by_rif(TupleView operands);
   Term on_dates(Operation operation, TupleView operands);
   Term divide(const Number& dividend, const Number& divisor);
   Term round(const Number& value, TupleView operands);

@@ -139,12 +139,16 @@ void Terms::spell(Term term, std::string& into) const {
   if (!term) {
     into += '_';
   } else if (sort(term) == Sort::Number) {
-    into += as_number(term).text();
+    // In a file, `1/3` would depend on its `#division`.
+    std::string text = as_number(term).text();
+    const std::size_t bar = for_reports_ ? std::string::npos : text.find('/');
+    into +=
+        bar == std::string::npos ? text : "@rif(\"func:numeric-divide\", " + text.replace(bar, 1, ", ") + ")";
   } else if (sort(term) == Sort::String) {
-    spell_string(is_secret(term) ? kMask : text(term), into);
+    spell_string(for_reports_ && is_secret(term) ? kMask : text(term), into);
   } else if (sort(term) != Sort::Compound) {
     into += text(term);
-  } else if (into.size() > kLongestSpelling) {
+  } else if (for_reports_ && into.size() > kLongestSpelling) {
     into += "...";
   } else {
     const TupleView all = parts(term);

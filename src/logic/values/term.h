@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "base/arena.h"
 #include "base/pages.h"
@@ -67,6 +68,8 @@ using TupleView = std::span<const Term>;
 // In their order.
 enum class Sort : std::uint8_t { Least, Number, Symbol, String, Compound, Greatest };
 
+inline unsigned bit_of(Sort sort) { return 1U << static_cast<unsigned>(sort); }
+
 class Terms {
  public:
   Terms();
@@ -104,6 +107,19 @@ class Terms {
   std::strong_ordering order(Term a, Term b) const {
     return a.is_small() && b.is_small() ? a.hundredths() <=> b.hundredths() : order_interned(a, b);
   }
+  // While it lives, values are spelled in whole, for a file of rules and not for a report.
+  class Unmasked {
+   public:
+    explicit Unmasked(Terms& terms) : terms_(terms), was_(std::exchange(terms.for_reports_, false)) {}
+    Unmasked(const Unmasked&) = delete;
+    Unmasked& operator=(const Unmasked&) = delete;
+    ~Unmasked() { terms_.for_reports_ = was_; }
+
+   private:
+    Terms& terms_;
+    bool was_;
+  };
+
   // A string that is marked so is spelled as a mask. Others are left as they are.
   void mark_secret(Term term);
   bool is_secret(Term term) const { return sort(term) == Sort::String && entries_[term.index()].secret; }
@@ -133,6 +149,7 @@ class Terms {
   LargeVector<Entry> entries_;
   LargeVector<Bucket> buckets_;
   Arena arena_;
+  bool for_reports_ = true;
 };
 
 // As a rule file spells a string.

@@ -1,0 +1,6 @@
+#include "rota.lp".
+
+#test "somebody is on call" {
+  stable:       ?covered => true.
+  well_founded: ?covered => unknown.
+}

@@ -1,0 +1,5 @@
+#include "rota.lp".
+
+#test "somebody is on call" {
+  ?covered => true.
+}

@@ -1,0 +1,107 @@
+#include "io/turtle.h"
+
+#include <serd/serd.h>
+
+#include <array>
+#include <cstdio>
+#include <memory>
+#include <optional>
+
+#include "abide/error.h"
+#include "base/text.h"
+
+namespace abide {
+namespace {
+
+std::string text_of(const SerdNode* node) {
+  return node != nullptr && node->buf != nullptr
+             ? std::string(reinterpret_cast<const char*>(node->buf), node->n_bytes)
+             : "";
+}
+
+// serd is fed byte by byte, since it tells no positions.
+struct TurtleReading {
+  std::string_view rest;
+  std::unique_ptr<SerdEnv, decltype(&serd_env_free)> names{serd_env_new(nullptr), serd_env_free};
+  const char* stack_top = static_cast<const char*>(__builtin_frame_address(0));
+  std::uint32_t line = 1;
+  std::vector<Triple> triples;
+  std::optional<Diagnostic> problem;
+
+  static TurtleReading& of(void* handle) { return *static_cast<TurtleReading*>(handle); }
+
+  void fail(std::string message) {
+    if (!problem) problem = {std::move(message), {"", line}};
+  }
+
+  // serd recurses without a limit of its own.
+  std::size_t feed(char* to) {
+    constexpr std::ptrdiff_t kStackBytes = 1 << 20;
+    if (stack_top - static_cast<const char*>(__builtin_frame_address(0)) > kStackBytes)
+      fail("this Turtle nests too deep");
+    if (rest.empty() || problem) return 0;
+    *to = rest[0];
+    line += *to == '\n' ? 1 : 0;
+    rest.remove_prefix(1);
+    return 1;
+  }
+
+  std::string resource(const SerdNode* node) {
+    if (node == nullptr || node->buf == nullptr) return "";
+    if (node->type == SERD_BLANK) return "_:" + text_of(node);
+    SerdNode whole = serd_env_expand_node(names.get(), node);
+    if (whole.buf == nullptr && node->type == SERD_CURIE)
+      fail("the prefix of `" + text_of(node) + "` is not declared");
+    std::string text = text_of(whole.buf != nullptr ? &whole : node);
+    serd_node_free(&whole);
+    return text;
+  }
+};
+
+SerdStatus take_triple(void* handle, SerdStatementFlags /*flags*/, const SerdNode* /*graph*/,
+                       const SerdNode* subject, const SerdNode* predicate, const SerdNode* object,
+                       const SerdNode* datatype, const SerdNode* language) {
+  TurtleReading& reading = TurtleReading::of(handle);
+  const bool is_literal = object->type == SERD_LITERAL;
+  reading.triples.push_back({reading.resource(subject), reading.resource(predicate),
+                             is_literal ? text_of(object) : reading.resource(object), is_literal,
+                             reading.resource(datatype), text_of(language), reading.line});
+  return SERD_SUCCESS;
+}
+
+SerdStatus take_error(void* handle, const SerdError* error) {
+  std::array<char, 200> message{};
+  if (std::vsnprintf(message.data(), message.size(), error->fmt, *error->args) >= 0)
+    TurtleReading::of(handle).fail("this is not Turtle: " + std::string(trim(message.data())));
+  return SERD_SUCCESS;
+}
+
+}  // namespace
+
+std::vector<Triple> parse_turtle(std::string_view text, const std::string& file) {
+  TurtleReading reading{text};
+  const std::unique_ptr<SerdReader, decltype(&serd_reader_free)> reader(
+      serd_reader_new(
+          SERD_TURTLE, &reading, nullptr,
+          [](void* handle, const SerdNode* base) {
+            return serd_env_set_base_uri(TurtleReading::of(handle).names.get(), base);
+          },
+          [](void* handle, const SerdNode* name, const SerdNode* iri) {
+            return serd_env_set_prefix(TurtleReading::of(handle).names.get(), name, iri);
+          },
+          take_triple, nullptr),
+      serd_reader_free);
+  serd_reader_set_strict(reader.get(), true);
+  serd_reader_set_error_sink(reader.get(), take_error, &reading);
+  const SerdStatus status = serd_reader_read_source(
+      reader.get(),
+      [](void* to, std::size_t, std::size_t, void* handle) {
+        return TurtleReading::of(handle).feed(static_cast<char*>(to));
+      },
+      [](void*) { return 0; }, &reading, nullptr, 1);
+  if (status > SERD_FAILURE || !reading.rest.empty()) reading.fail("this is not Turtle");
+  if (reading.problem) throw Error(reading.problem->message, {file, reading.problem->place.line});
+  return std::move(reading.triples);
+}
+
+}  // namespace abide
