@@ -69,7 +69,7 @@ constexpr const char* kEveryValue = R"(#division exact.
     ?v(X) => { }.  ?half(o, H) => { H = -0.5 }.  ?first(A) => { A = "a" }.  ?loud("A") => true.  ?-odd(_) => true.
     ?password(ann, "hunter2") => true.  well_founded: ?name(N) => { N = "a"; unknown: N = "b" }.
   }
-  #test "changes" { #retract first(X) :- name(X), name(Y), X < Y.  #retract name(_).  first(z) :- not name(_).  ?first(F) => { F = z }. })";
+  #test "changes" { #retract first(X) :- name(X), name(Y), X < Y.  #retract name(_).  first("z") :- not name(_).  ?first(F) => { F = "z" }. })";
 
 TEST(RoundTrips, KeepEveryKindOfValueAndTest) {
   const Workspace files;

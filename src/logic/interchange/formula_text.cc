@@ -28,10 +28,6 @@ const std::map<std::string, std::string>& native_marks() {
   return marks;
 }
 
-bool is_written_number(const std::string& text) {
-  return is_digit(text[0]) || text[0] == '-' || text[0] == '(';
-}
-
 }  // namespace
 
 void FormulaText::fail(const Node& at, std::string message, std::string help) const {
@@ -160,11 +156,9 @@ FormulaText::Part FormulaText::predicate(const Node& external) {
             fmt::format("{} = @rif(\"{}\", {})", iri, kStringToIri, text)};
   }
   if (has_floats_ || !native_marks().contains(name)) return {"true = " + function(external)};
+  // `<` also orders two strings, for which RIF leaves the result open.
   const std::string left = term(parts[1]);
-  const std::string right = term(parts[2]);
-  // `<` would also order two strings.
-  return {fmt::format("{}{} {} {}", left, is_written_number(left) || is_written_number(right) ? "" : " * 1",
-                      native_marks().at(name), right)};
+  return {fmt::format("{} {} {}", left, native_marks().at(name), term(parts[2]))};
 }
 
 // A frame is one for each slot. Nothing for any other kind of formula.
