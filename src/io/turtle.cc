@@ -1,5 +1,6 @@
 #include "io/turtle.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <serd/serd.h>
 
 #include <array>
@@ -25,7 +26,9 @@ struct TurtleReading {
   std::unique_ptr<SerdEnv, decltype(&serd_env_free)> names{serd_env_new(nullptr), serd_env_free};
   const char* stack_top = static_cast<const char*>(__builtin_frame_address(0));
   std::uint32_t line = 1;
-  std::vector<Triple> triples;
+  Graph graph{{""}};
+  absl::flat_hash_map<std::string_view, std::uint32_t> numbers{{"", 0}};
+  absl::flat_hash_map<std::string, std::uint32_t> resolved;  // prefixed names, until a prefix changes
   std::optional<Diagnostic> problem;
 
   static TurtleReading& of(void* handle) { return *static_cast<TurtleReading*>(handle); }
@@ -46,15 +49,27 @@ struct TurtleReading {
     return 1;
   }
 
-  std::string resource(const SerdNode* node) {
-    if (node == nullptr || node->buf == nullptr) return "";
-    if (node->type == SERD_BLANK) return "_:" + text_of(node);
+  std::uint32_t number_of(std::string text) {
+    if (const auto known = numbers.find(text); known != numbers.end()) return known->second;
+    return numbers.emplace(graph.texts.emplace_back(std::move(text)), numbers.size()).first->second;
+  }
+
+  std::uint32_t resource(const SerdNode* node) {
+    if (node == nullptr || node->buf == nullptr) return 0;
+    if (node->type == SERD_BLANK) return number_of("_:" + text_of(node));
+    std::uint32_t& number = resolved[(node->type == SERD_CURIE ? "" : "<") + text_of(node)];
+    if (number != 0) return number;
     SerdNode whole = serd_env_expand_node(names.get(), node);
     if (whole.buf == nullptr && node->type == SERD_CURIE)
       fail("the prefix of `" + text_of(node) + "` is not declared");
-    std::string text = text_of(whole.buf != nullptr ? &whole : node);
+    number = number_of(text_of(whole.buf != nullptr ? &whole : node));
     serd_node_free(&whole);
-    return text;
+    return number;
+  }
+
+  SerdEnv* changing_names() {
+    resolved.clear();
+    return names.get();
   }
 };
 
@@ -63,9 +78,10 @@ SerdStatus take_triple(void* handle, SerdStatementFlags /*flags*/, const SerdNod
                        const SerdNode* datatype, const SerdNode* language) {
   TurtleReading& reading = TurtleReading::of(handle);
   const bool is_literal = object->type == SERD_LITERAL;
-  reading.triples.push_back({reading.resource(subject), reading.resource(predicate),
-                             is_literal ? text_of(object) : reading.resource(object), is_literal,
-                             reading.resource(datatype), text_of(language), reading.line});
+  reading.graph.triples.push_back(
+      {reading.resource(subject), reading.resource(predicate),
+       is_literal ? reading.number_of(text_of(object)) : reading.resource(object), reading.resource(datatype),
+       language != nullptr ? reading.number_of(text_of(language)) : 0, reading.line, is_literal});
   return SERD_SUCCESS;
 }
 
@@ -78,16 +94,16 @@ SerdStatus take_error(void* handle, const SerdError* error) {
 
 }  // namespace
 
-std::vector<Triple> parse_turtle(std::string_view text, const std::string& file) {
+Graph parse_turtle(std::string_view text, const std::string& file) {
   TurtleReading reading{text};
   const std::unique_ptr<SerdReader, decltype(&serd_reader_free)> reader(
       serd_reader_new(
           SERD_TURTLE, &reading, nullptr,
           [](void* handle, const SerdNode* base) {
-            return serd_env_set_base_uri(TurtleReading::of(handle).names.get(), base);
+            return serd_env_set_base_uri(TurtleReading::of(handle).changing_names(), base);
           },
           [](void* handle, const SerdNode* name, const SerdNode* iri) {
-            return serd_env_set_prefix(TurtleReading::of(handle).names.get(), name, iri);
+            return serd_env_set_prefix(TurtleReading::of(handle).changing_names(), name, iri);
           },
           take_triple, nullptr),
       serd_reader_free);
@@ -101,7 +117,7 @@ std::vector<Triple> parse_turtle(std::string_view text, const std::string& file)
       [](void*) { return 0; }, &reading, nullptr, 1);
   if (status > SERD_FAILURE || !reading.rest.empty()) reading.fail("this is not Turtle");
   if (reading.problem) throw Error(reading.problem->message, {file, reading.problem->place.line});
-  return std::move(reading.triples);
+  return std::move(reading.graph);
 }
 
 }  // namespace abide

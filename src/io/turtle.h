@@ -2,23 +2,29 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace abide {
 
-// A blank node's name starts with `_:`.
+// Texts are numbered, and 0 is the empty one. A blank node's starts with `_:`.
 struct Triple {
-  std::string subject;
-  std::string predicate;
-  std::string object;
-  bool is_literal = false;
-  std::string datatype;
-  std::string language;
+  std::uint32_t subject = 0;
+  std::uint32_t predicate = 0;
+  std::uint32_t object = 0;
+  std::uint32_t datatype = 0;
+  std::uint32_t language = 0;
   std::uint32_t line = 0;
+  bool is_literal = false;
 };
 
-std::vector<Triple> parse_turtle(std::string_view text, const std::string& file);
+struct Graph {
+  std::deque<std::string> texts;
+  std::vector<Triple> triples;
+};
+
+Graph parse_turtle(std::string_view text, const std::string& file);
 
 }  // namespace abide

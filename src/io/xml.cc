@@ -18,38 +18,71 @@ std::string xml_string(const xmlChar* text) {
   return text != nullptr ? reinterpret_cast<const char*>(text) : "";
 }
 
-// The first problem, which the parser's `_private` points at.
-void note_problem(void* parser, std::string message, int line) {
-  auto* problem = static_cast<std::optional<Diagnostic>*>(static_cast<xmlParserCtxt*>(parser)->_private);
-  if (problem != nullptr && !*problem)
-    *problem = {std::move(message), {"", static_cast<std::uint64_t>(std::max(line, 0))}};
-}
+constexpr const char* kExpandsTooFar = "its entities expand to too much text";
+
+// The tree is built from the parser's events, since libxml2's own would take twice the memory again.
+struct XmlReading {
+  std::size_t room;  // bytes of text and names
+  std::vector<XmlElement> open{1};
+  std::optional<Diagnostic> problem;
+
+  static XmlReading& of(void* parser) {
+    return *static_cast<XmlReading*>(static_cast<xmlParserCtxt*>(parser)->_private);
+  }
+
+  void note(std::string message, int line) {
+    if (!problem) problem = {std::move(message), {"", static_cast<std::uint64_t>(std::max(line, 0))}};
+  }
+
+  void stop(void* parser, std::string message) {
+    note(std::move(message), xmlSAX2GetLineNumber(parser));
+    xmlStopParser(static_cast<xmlParserCtxt*>(parser));
+  }
+
+  std::string_view take(void* parser, const xmlChar* text, std::size_t size) {
+    if (size > room) stop(parser, kExpandsTooFar);
+    if (problem) return {};
+    room -= size;
+    return {reinterpret_cast<const char*>(text), size};
+  }
+};
 
 void declare_entity(void* parser, const xmlChar* name, int type, const xmlChar* public_id,
                     const xmlChar* system_id, xmlChar* content) {
   if (system_id == nullptr && public_id == nullptr) {
     xmlSAX2EntityDecl(parser, name, type, public_id, system_id, content);
-    return;
+  } else {
+    XmlReading::of(parser).stop(parser,
+                                "the entity `" + xml_string(name) + "` is external, and abide loads none");
   }
-  note_problem(parser, "the entity `" + xml_string(name) + "` is external, and abide loads none",
-               xmlSAX2GetLineNumber(parser));
-  xmlStopParser(static_cast<xmlParserCtxt*>(parser));
 }
 
-XmlElement copy_element(xmlNode* node) {
-  XmlElement element{.name = xml_string(node->name),
-                     .space = node->ns != nullptr ? xml_string(node->ns->href) : "",
-                     .line = static_cast<std::uint32_t>(std::max(xmlGetLineNo(node), 0L))};
-  for (const xmlAttr* attribute = node->properties; attribute != nullptr; attribute = attribute->next) {
-    std::string& value = element.attributes[xml_string(attribute->name)];
-    for (const xmlNode* part = attribute->children; part != nullptr; part = part->next)
-      value += xml_string(part->content);
-  }
-  for (xmlNode* child = node->children; child != nullptr; child = child->next) {
-    if (child->type == XML_ELEMENT_NODE) element.children.push_back(copy_element(child));
-    if (child->type == XML_TEXT_NODE) element.text += xml_string(child->content);
-  }
-  return element;
+// An attribute is its name, prefix and namespace, and the two ends of its value.
+void open_element(void* parser, const xmlChar* name, const xmlChar* /*prefix*/, const xmlChar* space,
+                  int /*declared*/, const xmlChar** /*declarations*/, int count, int /*defaulted*/,
+                  const xmlChar** attributes) {
+  XmlReading& reading = XmlReading::of(parser);
+  XmlElement element{
+      .name = std::string(reading.take(parser, name, static_cast<std::size_t>(xmlStrlen(name)))),
+      .line = static_cast<std::uint32_t>(xmlSAX2GetLineNumber(parser))};
+  if (reading.open.size() == 1) element.space = xml_string(space);
+  for (int i = 0; i < count; ++i, attributes += 5)
+    element.attributes[xml_string(attributes[0])] =
+        reading.take(parser, attributes[3], static_cast<std::size_t>(attributes[4] - attributes[3]));
+  reading.open.push_back(std::move(element));
+}
+
+void close_element(void* parser, const xmlChar* /*name*/, const xmlChar* /*prefix*/,
+                   const xmlChar* /*space*/) {
+  std::vector<XmlElement>& open = XmlReading::of(parser).open;
+  if (!open.back().children.empty()) std::string(trim(open.back().text)).swap(open.back().text);
+  open[open.size() - 2].children.push_back(std::move(open.back()));
+  open.pop_back();
+}
+
+void add_characters(void* parser, const xmlChar* text, int size) {
+  XmlReading& reading = XmlReading::of(parser);
+  reading.open.back().text += reading.take(parser, text, static_cast<std::size_t>(size));
 }
 
 std::string escape_xml(const std::string& text) {
@@ -87,24 +120,35 @@ void write_element(const XmlElement& element, std::size_t indent, std::string& t
 XmlElement parse_xml(std::string_view bytes, const std::string& file) {
   const std::unique_ptr<xmlParserCtxt, decltype(&xmlFreeParserCtxt)> parser(xmlNewParserCtxt(),
                                                                             xmlFreeParserCtxt);
-  std::optional<Diagnostic> problem;
-  parser->_private = &problem;
-  parser->sax->entityDecl = declare_entity;
-  parser->sax->serror = [](void* context, auto* error) {
-    const bool expands = error->code == XML_ERR_ENTITY_LOOP;
-    if (error->level >= XML_ERR_ERROR || error->code == XML_WAR_UNDECLARED_ENTITY)
-      note_problem(context,
-                   expands ? "its entities expand to too much text"
-                           : "this is not well-formed XML: " + std::string(trim(error->message)),
-                   error->line);
+  constexpr std::size_t kLeastRoom = 10'000'000;
+  XmlReading reading{std::max(kLeastRoom, 10 * bytes.size())};
+  parser->_private = &reading;
+  xmlSAXHandler& on = *parser->sax;
+  on.entityDecl = declare_entity;
+  // A stop inside an entity ends only the parser of that entity.
+  on.getEntity = [](void* context, const xmlChar* name) {
+    if (XmlReading::of(context).problem) xmlStopParser(static_cast<xmlParserCtxt*>(context));
+    return XmlReading::of(context).problem ? nullptr : xmlSAX2GetEntity(context, name);
   };
-  const std::unique_ptr<xmlDoc, decltype(&xmlFreeDoc)> document(
-      xmlCtxtReadMemory(parser.get(), bytes.data(), static_cast<int>(bytes.size()), nullptr, nullptr,
-                        XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES),
-      xmlFreeDoc);
-  if (problem || !document)
-    throw Error(problem ? problem->message : "this is not XML", {file, problem ? problem->place.line : 0});
-  return copy_element(xmlDocGetRootElement(document.get()));
+  on.startElementNs = open_element;
+  on.endElementNs = close_element;
+  on.characters = on.ignorableWhitespace = on.cdataBlock = add_characters;
+  on.comment = nullptr;
+  on.processingInstruction = nullptr;
+  on.serror = [](void* context, auto* error) {
+    if (error->level < XML_ERR_ERROR && error->code != XML_WAR_UNDECLARED_ENTITY) return;
+    if (std::string_view(error->message).starts_with("Excessive depth"))
+      XmlReading::of(context).note("this XML nests too deep", error->line);
+    XmlReading::of(context).note(error->code == XML_ERR_ENTITY_LOOP
+                                     ? kExpandsTooFar
+                                     : "this is not well-formed XML: " + std::string(trim(error->message)),
+                                 error->line);
+  };
+  xmlFreeDoc(xmlCtxtReadMemory(parser.get(), bytes.data(), static_cast<int>(bytes.size()), nullptr, nullptr,
+                               XML_PARSE_NOENT | XML_PARSE_NONET));
+  if (reading.open[0].children.empty()) reading.note("this is not XML", 0);
+  if (reading.problem) throw Error(reading.problem->message, {file, reading.problem->place.line});
+  return std::move(reading.open[0].children[0]);
 }
 
 bool fits_in_xml(std::string_view text) {

@@ -14,7 +14,7 @@ struct XmlElement {
   std::string text;  // all that stands directly in it
   std::vector<XmlElement> children;
   std::map<std::string, std::string> attributes;  // by their names without prefixes
-  std::string space;
+  std::string space;                              // of the root
   std::uint32_t line = 0;
 
   std::string attribute(const std::string& key) const {
@@ -23,7 +23,7 @@ struct XmlElement {
   }
 };
 
-// Internal entities are expanded, within libxml2's limits on size and depth. An external one is an error.
+// Internal entities are expanded, to 10 MB or ten times the document's size. An external one is an error.
 XmlElement parse_xml(std::string_view bytes, const std::string& file);
 
 // Whether XML can hold the text at all. It has no way to write most control characters.

@@ -82,6 +82,14 @@ std::vector<Diagnostic> convert(const RuleBase& base, const std::string& target)
   }
   write_file(target, write_rules(*loaded.program, base.options, *format));
   append(loaded.warnings, loaded.program->passed_over);
+  const Semantics theirs = format == RuleFormat::Clingo ? Semantics::Stable : Semantics::WellFounded;
+  if (format >= RuleFormat::Clingo &&
+      std::ranges::count(semantics_in_force(*loaded.program, base.options), theirs) == 0)
+    loaded.warnings.push_back(
+        {fmt::format("that engine answers under {}, and these rules are not tested under it",
+                     to_string(theirs)),
+         {target},
+         "`abide check --engine` compares the answers"});
   for (const Place& place : loaded.program->annotations)
     loaded.warnings.push_back({"annotations such as this one are not carried over", place});
   return loaded.warnings;

@@ -66,7 +66,7 @@ constexpr const char* kEveryValue = R"(#division exact.
   -odd(X) :- name(X), X != "a".
   #test "a \"name\"" {
     #semantics stable, well_founded.
-    ?v(X) => { }.  ?half(o, H) => { H = -0.5 }.  ?first(A) => { A = "a" }.  ?loud("A") => true.  ?-odd(_) => true.
+    ?v(X) => { }.  ?half(o, H) => { H = -0.5 }.  ?first(_A) => { _A = "a" }.  ?loud("A") => true.  ?-odd(_) => true.
     ?password(ann, "hunter2") => true.  well_founded: ?name(N) => { N = "a"; unknown: N = "b" }.
   }
   #test "changes" { #retract first(X) :- name(X), name(Y), X < Y.  #retract name(_).  first("z") :- not name(_).  ?first(F) => { F = "z" }. })";
@@ -95,6 +95,7 @@ TEST(RoundTrips, RefuseWhatTheTargetCannotSay) {
            {"q(f(X)) :- p(X), not p(0).", "rif", "CASPD, has no function terms"},
            {R"(d("2026-01-01"). due(D + 30) :- d(D).)", "rif", "RIF has no arithmetic on dates"},
            {R"(d("2026-01-01"). due(D + 30) :- d(D).)", "asp", "clingo has no arithmetic on dates"},
+           {"h(X / 2) :- p(X).", "pl", "what dividing whole numbers means"},
            {"price(9.99).", "asp", "clingo has no decimals"},
            {"big(X * 3000000000) :- p(X).", "asp", "clingo has no numbers beyond 32 bits"},
            {"{ a }.", "pl", "SWI-Prolog has no choice rules"}}) {
@@ -224,6 +225,16 @@ TEST(RuleMl, ReadsCompactAndStripedRulesAndTheirTests) {
   EXPECT_EQ(every_verdict(files.path("r.ruleml")), "test suite 1 [well_founded] pass 1\n");
 }
 
+TEST(RuleMl, AConditionAsksForASortAndDoesNotStateIt) {
+  const Workspace files;
+  files.write(
+      "r.ruleml",
+      R"(<RuleML xmlns="http://ruleml.org/spec"><Assert><Atom><Rel>p</Rel><Ind type="Dog">rex</Ind></Atom>
+    <Implies><Atom><Rel>p</Rel><Ind type="Cat">rex</Ind></Atom><Atom><Rel>q</Rel><Ind>cat</Ind></Atom></Implies>
+    <Implies><Atom><Rel>p</Rel><Var type="Dog">x</Var></Atom><Atom><Rel>q</Rel><Var>x</Var></Atom></Implies></Assert></RuleML>)");
+  EXPECT_EQ(files.run("abide rules ask 'q(X)' r.ruleml").output, "true  1 true, 0 unknown\n  X = rex\n");
+}
+
 TEST(Engines, TheMetaTestsShowTheirSemantics) {
   for (const auto& [rules, goal, stable, founded] : std::vector<std::array<std::string, 4>>{
            {"a :- not b. b :- not a. c :- a. c :- b.", "c", "true", "unknown"},
@@ -267,7 +278,8 @@ TEST(Engines, AgreeWithAbideOnValuesAndArithmetic) {
       R"(#division integer. v(-3). v("a \"é\"\n"). v('Peter O\'Hara'). v(f(a', (1, _b))). v(dynamic). length(1..4). atom(0).
       r(1, X * X - 7 / X) :- length(X).  r(2, X \ 3 + |-X| ** 2) :- length(X + 1).  r(3, 6 / X) :- atom(X), X != 0.  r(4, Y) :- v(f(_, (Y, _))), Y = 0..2.
       r(5, S) :- S = #sum { X : length(X), X > 1 }.  r(6, M) :- M = #max { X : length(X) }, not #min { X : atom(X), X > 0 } < 9.  r(7, N) :- N = { length(X) }.
-      #test "t" { ?v(X) => { }. ?r(K, V) => { }. ?r(K, V), K > 2 => { }. })";
+      e(M) :- M = #max { X : v(X), X != -3 }.  e(M) :- M = #min { X : atom(X), X > 0 }.  e(M + 1) :- M = #max { X : atom(X), X > 0 }.  e(1) :- 'Zed' < a.
+      #test "t" { ?e(X) => { }. ?v(X) => { }. ?r(K, V) => { }. ?r(K, V), K > 2 => { }. })";
   expect_engine_to_agree(rules, "clingo");
   expect_engine_to_agree(rules, "swipl");
   expect_engine_to_agree(
@@ -293,6 +305,8 @@ TEST(Engines, WhatKeepsOneFromAnsweringIsItsOwnOutcome) {
   EXPECT_EQ(outcomes(R"(p(0.5). #test "t" { ?p(1) => false. })", ""), "pass unsupported ");
   EXPECT_EQ(outcomes(R"(p("2026-01-01"). q(D + 1) :- p(D). #test "t" { ?q(1) => false. })", ""),
             "pass unsupported ");
+  files.write("r.lp", R"(a. #test "t" { stable: ?a => true. })");
+  EXPECT_THAT(files.run("abide check r.lp --engine swipl").output, HasSubstr("swipl judged nothing"));
   const std::string plain = R"(a. #test "t" { ?a => true. })";
   EXPECT_EQ(outcomes(plain, "env PATH=/nowhere"), "pass missing ");
   files.write("clingo", "#!/bin/sh\nexec sleep 30\n");

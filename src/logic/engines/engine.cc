@@ -78,6 +78,8 @@ EngineAnswers ask_engine(const std::string& engine, Reasoner& reasoner, const Ca
       job.answers[query].variables =
           ask(scenario.world(), {.query = *query, .semantics = semantics, .only_counts = true}).variables;
     const Terms::Unmasked plainly(job.program.terms);
+    // A decimal in the rules is better told by its place.
+    require_no_silent_difference(engine, {.dates = scenario.world().store.calculator.beyond.dates}, job);
     engine == "clingo" ? ask_clingo(job) : ask_swipl(job);
     require_no_silent_difference(engine, scenario.world().store.calculator.beyond, job);
   } catch (const Unsupported& lack) {

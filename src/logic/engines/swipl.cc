@@ -12,12 +12,14 @@ namespace abide::logic {
 namespace {
 
 // A line is the goal's number, `t` or `u`, and its values. Those are `n` and a fraction, `s` or `a` and the
-// bytes of a string or an atom, or `c` and a count before that many values. The module `user` has none of the
-// rules' names.
+// bytes of a string or an atom, or `c` and a count before that many values. `l` and `g` are the least and the
+// greatest. The module `user` has none of the rules' names.
 constexpr std::string_view kDriver = R"(
 :- '$set_source_module'(user).
 abide_bytes(Tag, Text) :- string_bytes(Text, Bytes, utf8), format(' ~w', [Tag]), forall(member(B, Bytes), format('~|~`0t~16r~2+', [B])).
 abide_put(T) :- rational(T, N, D), !, format(' n~w/~w', [N, D]).
+abide_put(T) :- float(T), !, format(' l').
+abide_put(T) :- compound(T), functor(T, '#sup', _), !, format(' g').
 abide_put(T) :- string(T), !, abide_bytes(s, T).
 abide_put(T) :- atom(T), !, abide_bytes(a, T).
 abide_put(T) :- compound(T), T =.. Parts, length(Parts, Count), format(' c~w', [Count]), maplist(abide_put, Parts).
@@ -35,6 +37,7 @@ Term take_value(Terms& terms, std::span<const std::string_view>& words) {
   if (tag == 'n')
     return terms.number(Number::parse(rest.substr(0, rest.find('/'))).value() /
                         Number::parse(rest.substr(rest.find('/') + 1)).value());
+  if (tag == 'l' || tag == 'g') return tag == 'l' ? Terms::least() : Terms::greatest();
   if (tag == 's') return terms.string(absl::HexStringToBytes(rest));
   if (tag == 'a') return terms.symbol(rest.empty() ? "" : spell_name(absl::HexStringToBytes(rest)));
   Tuple parts(std::stoul(rest));

@@ -24,18 +24,29 @@ std::string with_names(const std::string& text, absl::FunctionRef<std::string(co
 
 }  // namespace
 
-std::string ClingoWriter::with_plain_names(const std::string& text) {
-  if (!text.contains('\'')) return text;
-  return with_names(text, [&](const std::string& name) {
-    if (!name.starts_with('\'')) return name;
-    std::string& plain = plain_names_[name];
-    if (!plain.empty()) return plain;
+// A quote sorts before all plain names, as two underscores do, and a number keeps the order among the quoted.
+ClingoWriter::ClingoWriter(Program& program) : program_(program) {
+  for (std::uint32_t index = 0; index < program.terms.size(); ++index) {
+    const Term term = Term::interned(index);
+    if (program.terms.sort(term) == Sort::Symbol && program.terms.text(term).starts_with('\''))
+      plain_names_[std::string(program.terms.text(term))];
+  }
+  for (auto& [name, plain] : plain_names_) {
     const std::string whole = is_iri_name(name) ? iri_of_name(name) : text_of_name(name);
-    plain = "q_" + whole.substr(whole.find_last_of("#/:") + 1);
+    plain = fmt::format("__q{:0{}}_{}", own_names_.size(), std::to_string(plain_names_.size()).size(),
+                        whole.substr(whole.find_last_of("#/:") + 1));
     std::ranges::replace_if(plain, [](char c) { return !is_letter(c) && !is_digit(c); }, '_');
-    while (program_.terms.find(Sort::Symbol, plain) || !own_names_.emplace(plain, name).second) plain += '\'';
-    return plain;
-  });
+    while (program.terms.find(Sort::Symbol, plain)) plain += '\'';
+    own_names_[plain] = name;
+  }
+}
+
+std::string ClingoWriter::file() { return rules({}) + with_plain_names(shows_text(program_)); }
+
+std::string ClingoWriter::with_plain_names(const std::string& text) const {
+  if (plain_names_.empty()) return text;
+  return with_names(
+      text, [&](const std::string& name) { return name.starts_with('\'') ? plain_names_.at(name) : name; });
 }
 
 std::string ClingoWriter::with_own_names(const std::string& text) const {

@@ -92,8 +92,16 @@ std::string write_rules(Program& program, const Options& options, RuleFormat for
   const Terms::Unmasked plainly(program.terms);
   if (format == RuleFormat::Own) return write_own(program, options);
   refuse_date_arithmetic(program, format);
-  if (format == RuleFormat::Clingo)
-    return ClingoWriter(program).rules({}) + tests_as_comments(program, options);
+  for (const Statement* statement : program.division == Division::Unstated
+                                        ? rules_and_queries(program)
+                                        : std::vector<const Statement*>()) {
+    each_part(*statement, [&](const Expression& part) {
+      if (part.kind == Expression::Kind::Operation && part.operation == Operation::Divide)
+        statement->source->fail(part.span, "other engines differ on what dividing whole numbers means",
+                                "say what is meant: --division exact or --division integer");
+    });
+  }
+  if (format == RuleFormat::Clingo) return ClingoWriter(program).file() + tests_as_comments(program, options);
   if (format == RuleFormat::Prolog)
     return write_prolog(program, {}, {}) + tests_as_comments(program, options);
   const Exchange exchange = raise_program(program, options, format != RuleFormat::RuleMl);

@@ -139,9 +139,9 @@ Node FormulaNodes::term(const Expression& written) {
   if (written.kind == Kind::Interval) refuse("intervals", "state the values as facts");
   Node variable{Node::Kind::Var,
                 {},
-                written.kind == Kind::Variable ? std::string(terms_.text(written.value))
+                written.kind == Kind::Variable ? exchanged_name(terms_.text(written.value))
                                                : fmt::format("_{}", variables_.size() + 1)};
-  if (written.kind == Kind::Variable && variable.text.starts_with('_')) variable.text.insert(0, "V");
+
   if (std::ranges::count(variables_, variable) == 0) variables_.push_back(variable);
   return variable;
 }

@@ -9,6 +9,11 @@ namespace abide::logic {
 // Those of the tests too. Compiled together, they show what values each variable can have.
 std::vector<const Statement*> rules_and_queries(const Program& program);
 
+// Of a variable. A leading `_` is kept for those that had no name.
+inline std::string exchanged_name(std::string_view name) {
+  return (name.starts_with('_') ? "V" : "") + std::string(name);
+}
+
 class FormulaNodes {
  public:
   // Where each is first needed.

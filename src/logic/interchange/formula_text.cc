@@ -28,6 +28,14 @@ const std::map<std::string, std::string>& native_marks() {
   return marks;
 }
 
+// The language's operators would also take a string or a date.
+bool is_native(const std::string& name, std::span<const Node> arguments) {
+  return native_marks().contains(name) && std::ranges::none_of(arguments, [](const Node& argument) {
+           return argument.kind == NodeKind::Const && argument.type != "xs:integer" &&
+                  argument.type != "xs:decimal";
+         });
+}
+
 }  // namespace
 
 void FormulaText::fail(const Node& at, std::string message, std::string help) const {
@@ -117,7 +125,7 @@ std::string FormulaText::builtin_name(const Node& external) const {
 std::string FormulaText::function(const Node& external) {
   const std::string name = builtin_name(external);
   const std::span<const Node> arguments = std::span(external.children[0].children).subspan(1);
-  if (name.starts_with("func:") && !has_floats_ && native_marks().contains(name))
+  if (name.starts_with("func:") && !has_floats_ && is_native(name, arguments))
     return fmt::format("({} {} {})", term(arguments[0]), native_marks().at(name), term(arguments[1]));
   std::vector<Node> all{constant_node(name, "xs:string")};
   all.insert(all.end(), arguments.begin(), arguments.end());
@@ -155,8 +163,8 @@ FormulaText::Part FormulaText::predicate(const Node& external) {
             parts[1].kind == NodeKind::Var ? iri : "",
             fmt::format("{} = @rif(\"{}\", {})", iri, kStringToIri, text)};
   }
-  if (has_floats_ || !native_marks().contains(name)) return {"true = " + function(external)};
-  // `<` also orders two strings, for which RIF leaves the result open.
+  if (has_floats_ || !is_native(name, std::span(parts).subspan(1))) return {"true = " + function(external)};
+  // `<` also orders two variables that hold strings, for which RIF leaves the result open.
   const std::string left = term(parts[1]);
   return {fmt::format("{} {} {}", left, native_marks().at(name), term(parts[2]))};
 }

@@ -77,15 +77,20 @@ void each_fact(Program& program, const Edit& edit, PredicateId predicate,
   }
 }
 
+std::string shows_text(const Program& program) {
+  std::string text = program.shown && program.shown->empty() ? "#show.\n" : "";
+  for (const PredicateId predicate : program.shown.value_or(std::vector<PredicateId>()))
+    text += fmt::format("#show {}.\n", program.signature(predicate));
+  return text;
+}
+
 std::string write_own(Program& program, const Options& options) {
   std::string text;
   if (program.division != Division::Unstated)
     text += program.division == Division::Exact ? "#division exact.\n" : "#division integer.\n";
   for (const PredicateId predicate : program.declared)
     text += fmt::format("#defined {}.\n", program.signature(predicate));
-  if (program.shown && program.shown->empty()) text += "#show.\n";
-  for (const PredicateId predicate : program.shown.value_or(std::vector<PredicateId>()))
-    text += fmt::format("#show {}.\n", program.signature(predicate));
+  text += shows_text(program);
   for (const Statement& rule : program.rules) text += Printer(program)(rule) + "\n";
   for (PredicateId predicate = 0; predicate < program.predicates().size(); ++predicate)
     each_fact(program, {}, predicate,

@@ -16,16 +16,20 @@ class Unsupported : public Error {
 
 // One file, with its includes, tables, constants and cases written out.
 std::string write_own(Program& program, const Options& options);
+std::string shows_text(const Program& program);
 std::string tests_as_comments(Program& program, const Options& options);
 
 // The facts that hold with the edit in force, a predicate at a time.
 void each_fact(Program& program, const Edit& edit, PredicateId predicate,
                absl::FunctionRef<void(TupleView, Origin)> visit);
 
-// Names in quotes become plain ones.
+// Names in quotes become plain ones that have the same order.
 class ClingoWriter {
  public:
-  explicit ClingoWriter(Program& program) : program_(program) {}
+  explicit ClingoWriter(Program& program);
+
+  // With its `#show`s.
+  std::string file();
 
   std::string rules(const Edit& edit);
   std::string body(const Statement& goal);
@@ -34,7 +38,7 @@ class ClingoWriter {
  private:
   void require_support(const Statement& statement) const;
   std::string lack_in(Term value) const;
-  std::string with_plain_names(const std::string& text);
+  std::string with_plain_names(const std::string& text) const;
 
   Program& program_;
   std::map<std::string, std::string> plain_names_;

@@ -28,6 +28,11 @@ constexpr std::string_view kPrologsOwn =
     "unify_with_occurs_check var with_mutex write write_canonical "
     "write_term writeq xor ";
 
+// In the standard order, numbers come first and terms with many arguments last.
+constexpr std::string_view kPrologLeast = "-1.0Inf";
+constexpr std::string_view kPrologGreatest =
+    "'#sup'(0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0)";
+
 std::string prolog_quoted(std::string_view text, char quote) {
   std::string quoted(1, quote);
   for (const char c : text) {
@@ -52,7 +57,8 @@ class PrologWriter {
 
   std::string run() {
     std::string text =
-        "% The well-founded semantics, by tabling. `call_delays(Goal, true)` asks for what is true, and not "
+        "% The well-founded semantics, by tabling. `call_delays(rules:Goal, true)` asks for what is true, "
+        "and not "
         "unknown.\n"
         ":- module(rules, []).\n:- encoding(utf8).\n:- style_check(-singleton).\n:- "
         "set_prolog_flag(double_quotes, string).\n";
@@ -98,8 +104,7 @@ class PrologWriter {
     }
     if (terms_.sort(term) == Sort::Symbol) return prolog_atom(text_of_name(terms_.text(term)));
     if (terms_.sort(term) != Sort::Compound)
-      throw Unsupported("SWI-Prolog has no `#inf` and `#sup`",
-                        rule_ != nullptr ? rule_->statement->place() : Place());
+      return std::string(term == Terms::least() ? kPrologLeast : kPrologGreatest);
     return applied(value(terms_.parts(term)[0]), values(terms_.parts(term).subspan(1)));
   }
 
@@ -205,34 +210,39 @@ class PrologWriter {
                            : formula);
   }
 
+  // A rule that computes with `#inf` or `#sup` does not apply.
+  std::string without_ends(const Literal& literal, const Bound& bound) const {
+    std::string tests;
+    if (std::ranges::none_of(rules_.aggregates(),
+                             [](const Aggregate& aggregate) { return aggregate.function >= Function::Min; }))
+      return tests;
+    for (const Slot number : literal.slots) {
+      if (bound[number] && !rule_->registers[number])
+        tests += fmt::format("system:rational({}), ", slot(number));
+    }
+    return tests;
+  }
+
   // Of no tuples, a minimum is above all values and a maximum below.
-  std::string total(const Literal& literal, const Bound& bound) const {
+  std::string total(const Literal& literal) const {
     const Aggregate& aggregate = *rules_.aggregate(literal.predicate);
     const std::string result = fmt::format("T_{}", &literal - rule_->body.data());
     std::vector<std::string> arguments = slots(literal.keys());
     while (arguments.size() < rules_.arity(aggregate.tuples))
       arguments.push_back(arguments.size() == aggregate.keys ? result + "w" : "_");
     const std::string tuples = applied(name(aggregate.tuples), arguments);
-    constexpr std::array<const char*, 5> kFolds{"count", "sum($)", "sum(max($, 0))", "min($)", "max($)"};
-    const std::string fold = fmt::format(
-        "aggregate_all({}, {}, {})",
-        absl::StrReplaceAll(kFolds[static_cast<std::size_t>(aggregate.function)], {{"$", result + "w"}}),
-        tuples, result);
-    std::vector<std::string> tests{"true"};
-    bool holds_if_empty = true;
-    for (std::size_t i = 0; i < literal.bounds; ++i) {
-      const Slot other = literal.slots[aggregate.keys + i];
-      tests.push_back(compared(result, literal.comparisons[i], slot(other)));
-      holds_if_empty = holds_if_empty && bound[other] &&
-                       accepts(literal.comparisons[i],
-                               aggregate.function == Function::Min ? Comparison::Greater : Comparison::Less);
-    }
-    const std::string checks = join(std::span(tests).subspan(tests.size() > 1 ? 1 : 0), ", ");
-    const std::string whole =
-        aggregate.function < Function::Min
-            ? fmt::format("({}, {})", fold, checks)
-            : fmt::format("(\\+ {} -> {} ; {}, {})", tuples, holds_if_empty ? "true" : "fail", fold, checks);
-    return literal.negated ? "\\+ " + whole : whole;
+    constexpr std::array<const char*, 5> kFolds{
+        "aggregate_all(count, $G, $R)", "aggregate_all(sum($Rw), $G, $R)",
+        "aggregate_all(sum(max($Rw, 0)), $G, $R)", "findall($Rw, $G, $Rs), lists:min_member($R, [$E | $Rs])",
+        "findall($Rw, $G, $Rs), lists:max_member($R, [$E | $Rs])"};
+    std::string whole = absl::StrReplaceAll(
+        kFolds[static_cast<std::size_t>(aggregate.function)],
+        {{"$G", tuples},
+         {"$R", result},
+         {"$E", std::string(aggregate.function == Function::Min ? kPrologGreatest : kPrologLeast)}});
+    for (std::size_t i = 0; i < literal.bounds; ++i)
+      whole += ", " + compared(result, literal.comparisons[i], slot(literal.slots[aggregate.keys + i]));
+    return literal.negated ? "\\+ (" + whole + ")" : whole;
   }
 
   std::string goal(const Literal& literal, const Bound& bound) const {
@@ -243,13 +253,13 @@ class PrologWriter {
         return fmt::format("{}({})", rules_.rules_for(literal.predicate).empty() ? "\\+" : "tnot",
                            applied(name(literal.predicate), parts));
       case Literal::Kind::Compare: return compared(parts[0], literal.comparisons[0], parts[1]);
-      case Literal::Kind::Compute: return computed(literal, bound);
+      case Literal::Kind::Compute: return without_ends(literal, bound) + computed(literal, bound);
       case Literal::Kind::Build:
         return fmt::format("{} = {}", parts[0], applied(parts[1], {parts.begin() + 2, parts.end()}));
       case Literal::Kind::Range:
         return fmt::format("between({1}, {2}, R_{3}), R_{3} = {0}", parts[0], parts[1], parts[2],
                            &literal - rule_->body.data());
-      default: return total(literal, bound);
+      default: return total(literal);
     }
   }
 

@@ -38,7 +38,7 @@ ExchangedExpectation raise_expectation(FormulaNodes& nodes, Program& program,
       for (std::size_t i = 0; i < tuple.size(); ++i)
         all.children.push_back(
             {Node::Kind::Equal,
-             {{Node::Kind::Var, {}, std::string(program.terms.text(binding.values[i].first.value))},
+             {{Node::Kind::Var, {}, exchanged_name(program.terms.text(binding.values[i].first.value))},
               nodes.value(tuple[i])}});
     });
   }

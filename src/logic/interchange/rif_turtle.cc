@@ -1,8 +1,9 @@
 // RIF in RDF: a node is a resource with its kind as type, and a repeated role is a list.
-#include <absl/container/flat_hash_map.h>
+#include <absl/container/node_hash_map.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "base/grouping.h"
 #include "io/turtle.h"
 #include "logic/interchange/syntaxes.h"
 
@@ -12,17 +13,16 @@ namespace {
 class RifTurtleReader {
  public:
   explicit RifTurtleReader(const Source& source)
-      : file_(source.name()), triples_(parse_turtle(source.text(), file_)) {
-    for (Triple& triple : triples_) {
-      triple.predicate = shorten_iri(triple.predicate);
-      about_[triple.subject].push_back(&triple);
-    }
-  }
+      : file_(source.name()),
+        graph_(parse_turtle(source.text(), file_)),
+        about_(graph_.texts.size(), [&](const auto& give) {
+          for (const Triple& triple : graph_.triples) give(triple.subject, &triple);
+        }) {}
 
   Exchange read() {
     bool found = false;
-    for (const Triple& triple : triples_) {
-      if (triple.predicate != "rdf:type" || shorten_iri(triple.object) != "rif:Document") continue;
+    for (const Triple& triple : graph_.triples) {
+      if (shortened(triple.predicate) != "rdf:type" || shortened(triple.object) != "rif:Document") continue;
       found = true;
       const Triple document{.object = triple.subject, .line = triple.line};
       for (const Triple* import : list(property(document, "rif:directives")))
@@ -39,11 +39,19 @@ class RifTurtleReader {
   }
 
  private:
+  const std::string& shortened(std::uint32_t iri) {
+    const auto [entry, added] = shortened_.try_emplace(iri);
+    if (added) entry->second = shorten_iri(graph_.texts[iri]);
+    return entry->second;
+  }
+
+  const std::string& object(const Triple& triple) const { return graph_.texts[triple.object]; }
+
   // A resource is given by a triple that has it as object.
-  const Triple* property(const Triple& resource, const std::string& name) {
+  const Triple* property(const Triple& resource, std::string_view name) {
     const Triple* found = nullptr;
     for (const Triple* triple : about_[resource.object]) {
-      if (triple->predicate != name) continue;
+      if (shortened(triple->predicate) != name) continue;
       if (found != nullptr && found->object != triple->object)
         throw Error(fmt::format("this has more than one `{}`", name), {file_, triple->line});
       found = triple;
@@ -51,12 +59,12 @@ class RifTurtleReader {
     return found;
   }
 
-  std::string text(const Triple& resource, const std::string& name) {
+  std::string text(const Triple& resource, std::string_view name) {
     const Triple* found = property(resource, name);
-    return found != nullptr ? found->object : "";
+    return found != nullptr ? object(*found) : "";
   }
 
-  const Triple& required(const Triple& resource, const std::string& name) {
+  const Triple& required(const Triple& resource, std::string_view name) {
     const Triple* found = property(resource, name);
     if (found == nullptr) throw Error(fmt::format("this needs a `{}`", name), {file_, resource.line});
     return *found;
@@ -65,13 +73,14 @@ class RifTurtleReader {
   // Resources may be shared, or lead in a circle.
   void spend(const Triple& at, std::size_t depth) {
     constexpr std::size_t kUsesOfATriple = 100;
-    if (depth > kNodeDepth || ++steps_ > kUsesOfATriple * triples_.size())
+    if (depth > kNodeDepth || ++steps_ > kUsesOfATriple * graph_.triples.size())
       throw Error("these resources nest too deep, or hold themselves", {file_, at.line});
   }
 
   std::vector<const Triple*> list(const Triple* cell) {
+    static const std::string kNil = lengthen_iri("rdf:nil");
     std::vector<const Triple*> items;
-    for (; cell != nullptr && shorten_iri(cell->object) != "rdf:nil"; cell = &required(*cell, "rdf:rest")) {
+    for (; cell != nullptr && object(*cell) != kNil; cell = &required(*cell, "rdf:rest")) {
       spend(*cell, 0);
       items.push_back(&required(*cell, "rdf:first"));
     }
@@ -80,36 +89,35 @@ class RifTurtleReader {
 
   Node constant(const Triple& resource) {
     if (const Triple* iri = property(resource, "rif:constIRI"))
-      return constant_node(iri->object, kIriType, iri->line);
+      return constant_node(object(*iri), kIriType, iri->line);
     if (const Triple* name = property(resource, "rif:constname"))
-      return constant_node(name->object, kLocalType, name->line);
+      return constant_node(object(*name), kLocalType, name->line);
     const Triple& value = required(resource, "rif:value");
-    if (!value.language.empty())
-      return constant_node(value.object + "@" + value.language, "rdf:PlainLiteral", value.line);
-    return constant_node(value.object,
-                         value.datatype.empty() ? (value.is_literal ? "xs:string" : kIriType)
-                                                : std::string_view(shorten_iri(value.datatype)),
-                         value.line);
+    if (value.language != 0)
+      return constant_node(object(value) + "@" + graph_.texts[value.language], "rdf:PlainLiteral",
+                           value.line);
+    if (value.datatype != 0) return constant_node(object(value), shortened(value.datatype), value.line);
+    return constant_node(object(value), value.is_literal ? "xs:string" : kIriType, value.line);
   }
 
   Node node(const Triple& resource, std::size_t depth) {
     spend(resource, depth);
     const Triple& type = required(resource, "rdf:type");
-    const std::string name = shorten_iri(type.object);
+    const std::string& name = shortened(type.object);
     Node made{.kind = kind_named(name.starts_with("rif:") ? name.substr(4) : name, {file_, type.line}),
               .line = type.line};
     if (made.kind == Node::Kind::Const) return constant(resource);
     if (made.kind == Node::Kind::Var)
-      return {made.kind, {}, required(resource, "rif:varname").object, "", type.line};
+      return {made.kind, {}, object(required(resource, "rif:varname")), "", type.line};
     const std::vector<NodeRole> roles = roles_of(made.kind);
     for (const Triple* triple : about_[resource.object]) {
-      if (triple->predicate == "rif:meta") {
+      const std::string_view key = shortened(triple->predicate);
+      if (key == "rif:meta") {
         exchange_.note_annotation(triple->line);
-      } else if (triple->predicate.starts_with("rif:") &&
-                 std::ranges::none_of(
-                     roles, [&](const NodeRole& role) { return triple->predicate.substr(4) == role.rdf; })) {
-        throw Error(fmt::format("abide's rules have no `{}` in `{}`", triple->predicate, name),
-                    {file_, triple->line});
+      } else if (key.starts_with("rif:") && std::ranges::none_of(roles, [&](const NodeRole& role) {
+                   return key.substr(4) == role.rdf;
+                 })) {
+        throw Error(fmt::format("abide's rules have no `{}` in `{}`", key, name), {file_, triple->line});
       }
     }
     for (const NodeRole& role : roles) {
@@ -125,8 +133,9 @@ class RifTurtleReader {
   }
 
   const std::string& file_;
-  std::vector<Triple> triples_;
-  absl::flat_hash_map<std::string, std::vector<const Triple*>> about_;
+  Graph graph_;
+  Grouping<const Triple*> about_;
+  absl::node_hash_map<std::uint32_t, std::string> shortened_;
   Exchange exchange_;
   std::size_t steps_ = 0;
 };

@@ -67,7 +67,7 @@ class RuleMlReader {
     exchange_.closes_variables = true;
     index_keys(root);
     for (const XmlElement* act : root.name == "RuleML" ? members_of(root) : Elements{&root}) perform(*act);
-    append(exchange_.sentences, std::move(sorted_individuals_));
+
     return std::move(exchange_);
   }
 
@@ -150,10 +150,12 @@ class RuleMlReader {
     if (std::vector<std::string> named = profiles(group); sets_semantics && !named.empty())
       exchange_.semantics = std::move(named);
     for (const XmlElement* member : members_of(group)) {
+      if (group.name != "Rulebase") stance_ = group.name == "Retract" ? Stance::Neither : Stance::States;
       if (member->name == "Rulebase") {
         sentences(*member, into, sets_semantics);
       } else {
         into.push_back(with_sorts(node(*member, 0)));
+        append(into, std::exchange(sorted_individuals_, {}));
       }
     }
   }
@@ -172,6 +174,7 @@ class RuleMlReader {
 
   ExchangedQuery query(const XmlElement& element) {
     ExchangedQuery made{{.line = element.line}, marked(element, "some").has_value()};
+    stance_ = element.name == "Query" ? Stance::Asks : Stance::Neither;
     for (const XmlElement* member : members_of(element)) made.formula.children.push_back(node(*member, 0));
     append(made.formula.children, std::exchange(sorts_, {}));
     return made;
@@ -243,8 +246,8 @@ class RuleMlReader {
           constant_node(text.empty() ? fmt::format("skolem{}", ++unnamed_) : text, kLocalType, element.line);
     if (element.name == "Var")
       made = {Kind::Var, {}, text.empty() ? fmt::format("_{}", ++unnamed_) : text, "", element.line};
-    if (!type.empty() && (element.name == "Var" || element.name == "Ind"))
-      (element.name == "Var" ? sorts_ : sorted_individuals_)
+    if (!type.empty() && (element.name == "Var" || (element.name == "Ind" && stance_ != Stance::Neither)))
+      (element.name == "Var" || stance_ == Stance::Asks ? sorts_ : sorted_individuals_)
           .push_back({Kind::Member, {made, name_node(type)}, "", "", element.line});
     return made;
   }
@@ -287,12 +290,10 @@ class RuleMlReader {
     append(conditions, bare);
     if (conclusions.size() != 1 || conditions.size() > 1)
       fail(element, "a rule needs one condition and one conclusion");
-    return {Kind::Implies,
-            {conditions.empty() ? Node{.line = element.line} : node(*conditions[0], depth + 1),
-             node(*conclusions[0], depth + 1)},
-            "",
-            "",
-            element.line};
+    const Stance outer = std::exchange(stance_, Stance::Asks);
+    Node condition = conditions.empty() ? Node{.line = element.line} : node(*conditions[0], depth + 1);
+    stance_ = outer;
+    return {Kind::Implies, {std::move(condition), node(*conclusions[0], depth + 1)}, "", "", element.line};
   }
 
   Node node(const XmlElement& element, std::size_t depth) {
@@ -319,7 +320,9 @@ class RuleMlReader {
                                               "Or",   "Naf",  "Neg",  "Exists", "Forall"};
     if (!kKnown.contains(name)) refuse(element, "`" + name + "`");
     Node made{.kind = name == "Plex" ? Kind::List : kind_named(name, {}), .line = element.line};
+    const Stance outer = std::exchange(stance_, made.kind == Kind::Naf ? Stance::Neither : stance_);
     for (const XmlElement* member : members_of(element)) made.children.push_back(node(*member, depth + 1));
+    stance_ = outer;
     if (made.kind == Kind::Atom || made.kind == Kind::Expr)
       return application(element, std::move(made), depth);
     allow_roles(element, {"formula", "arg", "declare", "left", "right", "weak", "strong"});
@@ -336,6 +339,8 @@ class RuleMlReader {
   std::map<std::string, const XmlElement*> keys_;
   std::vector<Node> sorts_;  // of the variables of the sentence at hand
   std::vector<Node> sorted_individuals_;
+  // What is done here with the sort of an individual.
+  enum class Stance : std::uint8_t { States, Asks, Neither } stance_ = Stance::States;
   std::size_t unnamed_ = 0;
   std::size_t references_ = 0;
 };

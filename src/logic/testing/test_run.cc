@@ -217,6 +217,13 @@ void run_tests(Reasoner& reasoner, std::size_t max_findings, Result& result, con
   for (const Test& test : program.tests)
     TestRun(reasoner, test, max_findings, result, observer)
         .run(semantics_for(program, reasoner.options(), &test));
+  for (const std::string& engine : reasoner.options().engines) {
+    if (std::ranges::none_of(result.checks, [&](const Check& check) {
+          return check.engine == engine && check.verdict != Verdict::Skipped;
+        }))
+      result.errors.push_back({fmt::format("{} judged nothing, since no test expects anything under {}",
+                                           engine, to_string(semantics_of(engine)))});
+  }
 }
 
 }  // namespace abide::logic
