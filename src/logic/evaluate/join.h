@@ -41,6 +41,9 @@ class Join {
   void run_rows(const Relation& seeds, Row begin, Row end, absl::FunctionRef<Row(const Literal&)> limit,
                 Sink sink);
 
+  // Makes its plan and its indexes now, and not at the first run.
+  void get_ready() { prepare(View::Now); }
+
   // These describe the instance, in a sink.
   const Rule& rule() const { return rule_; }
   const Tuple& registers() const { return registers_; }

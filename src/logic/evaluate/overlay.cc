@@ -16,6 +16,22 @@ void Overlay::apply(const FactChange& change) {
   }
 }
 
+void Overlay::get_ready() {
+  constexpr Row kFewRows = 1000;
+  const auto is_large = [&](const Literal& literal) {
+    return literal.reads_relation() && store_[literal.predicate].size() > kFewRows;
+  };
+  for (const Rule& rule : rules_.rules()) {
+    if (std::ranges::none_of(rule.body, is_large)) continue;
+    join(rule, nullptr).get_ready();
+    for (const Literal& literal : rule.body) {
+      if (literal.reads_relation()) join(rule, &literal).get_ready();
+    }
+  }
+  for (const Aggregate& aggregate : rules_.aggregates())
+    store_[aggregate.tuples].index_prefix(aggregate.keys);
+}
+
 void Overlay::widen_domain(const FactChange& change) {
   const Relation& domain = store_[rules_.domain()];
   for (const Term value : store_.domain_of(change)) {

@@ -18,6 +18,8 @@ class Overlay {
  public:
   explicit Overlay(Store& store) : store_(store), rules_(store.rules), settler_(store) {}
 
+  // Builds the indexes that changes need, so that the first one is as quick as the others.
+  void get_ready();
   // Once between `undo` or `commit`. After an error, only `undo` may follow.
   void apply(const FactChange& change);
   void undo();

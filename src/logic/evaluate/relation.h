@@ -103,7 +103,7 @@ class Relation {
   template <class Visit>
   void each_with_prefix(TupleView prefix, const Visit& visit) {
     note_read(0, prefix.empty() ? Term() : prefix[0]);
-    const Index& by_prefix = index(first_columns(prefix.size()));
+    const Index& by_prefix = index_prefix(prefix.size());
     const std::size_t bucket = by_prefix.bucket(prefix.size(), [&](std::size_t i) { return prefix[i]; });
     for (Row row = by_prefix.first(bucket); row != kNoRow; row = by_prefix.next(row)) {
       if (std::ranges::equal((*this)[row].first(prefix.size()), prefix)) visit(row);
@@ -119,6 +119,7 @@ class Relation {
 
   // It is brought up to date here and by `refresh`, and not as rows are added.
   Index& index(const ColumnList& columns);
+  Index& index_prefix(std::size_t columns) { return index(first_columns(columns)); }
   void refresh(Index& index) {
     if (index.next_.size() < size()) extend(index, size());
   }

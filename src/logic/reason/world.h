@@ -27,6 +27,7 @@ class World {
 
   Store store;
 
+  void get_ready() { overlay_.get_ready(); }
   // Once between `undo` or `commit`. After an error it is as it was.
   void apply(FactChange change);
   void undo();

@@ -117,7 +117,8 @@ void Session::evaluate() {
   Edition& edition = *state_->edition;
   edition.warnings();
   for (const Semantics semantics : semantics_in_force(*edition.program, base_.options))
-    edition.reasoner().world(semantics);
+    edition.reasoner().world(semantics).get_ready();
+  edition.stated.get_ready();
   state_->tests = edition.judge_tests();
 }
 

@@ -21,7 +21,8 @@ class Session {
   ~Session();
 
   const std::string& file() const { return base_.files[0]; }
-  // Throws what a query would. Without it, an update may repair a faulty rule base.
+  // Also gets ready for updates, and throws what a query would. Without it, an update may repair a faulty
+  // rule base.
   void evaluate();
   std::vector<Diagnostic> warnings();
   Reply inquire(const Inquiry& inquiry, std::optional<Semantics> semantics);

@@ -22,6 +22,12 @@ StatedFacts::Stated& StatedFacts::of(PredicateId predicate) {
   return stated;
 }
 
+void StatedFacts::get_ready() {
+  for (PredicateId predicate = 0; predicate < program_.predicates().size(); ++predicate) {
+    if (!program_.facts(predicate).cells().empty()) of(predicate).relation.index_prefix(1);
+  }
+}
+
 std::span<const Origin> StatedFacts::origins(const Fact& fact) {
   const Stated& stated = of(fact.predicate);
   const Row row = stated.relation.find(fact.tuple);

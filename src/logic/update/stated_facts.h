@@ -14,6 +14,8 @@ class StatedFacts {
  public:
   explicit StatedFacts(Program& program) : program_(program) {}
 
+  // Indexes all predicates now.
+  void get_ready();
   std::size_t count(PredicateId predicate) { return of(predicate).count; }
   std::span<const Origin> origins(const Fact& fact);
   // Those that the statement stands for, each with its first origin. Throws if one is not there.
