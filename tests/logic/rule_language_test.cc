@@ -131,7 +131,7 @@ TEST(RuleErrors, EndlessWorkNamesItsRule) {
 
 TEST(RuleErrors, DeepNestingIsRefused) {
   EXPECT_THAT(value_of_term(std::string(100'000, '(')), HasSubstr("may nest"));
-  EXPECT_THAT(answer_to("t(a)", "t(a). t(f(X)) :- t(X)."), HasSubstr("would nest"));
+  EXPECT_THAT(answer_to("t(X)", "t(a). t(f(X)) :- t(X)."), HasSubstr("would nest"));
   EXPECT_THAT(value_of_term("9 ** 9 ** 9"), HasSubstr("10,000 digits"));
 }
 
