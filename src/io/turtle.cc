@@ -26,7 +26,7 @@ struct TurtleReading {
   std::unique_ptr<SerdEnv, decltype(&serd_env_free)> names{serd_env_new(nullptr), serd_env_free};
   const char* stack_top = static_cast<const char*>(__builtin_frame_address(0));
   std::uint32_t line = 1;
-  Graph graph{{""}};
+  RdfGraph graph{{""}};
   absl::flat_hash_map<std::string_view, std::uint32_t> numbers{{"", 0}};
   absl::flat_hash_map<std::string, std::uint32_t> resolved;  // prefixed names, until a prefix changes
   std::optional<Diagnostic> problem;
@@ -94,7 +94,7 @@ SerdStatus take_error(void* handle, const SerdError* error) {
 
 }  // namespace
 
-Graph parse_turtle(std::string_view text, const std::string& file) {
+RdfGraph parse_turtle(std::string_view text, const std::string& file) {
   TurtleReading reading{text};
   const std::unique_ptr<SerdReader, decltype(&serd_reader_free)> reader(
       serd_reader_new(

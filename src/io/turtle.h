@@ -20,11 +20,11 @@ struct Triple {
   bool is_literal = false;
 };
 
-struct Graph {
+struct RdfGraph {
   std::deque<std::string> texts;
   std::vector<Triple> triples;
 };
 
-Graph parse_turtle(std::string_view text, const std::string& file);
+RdfGraph parse_turtle(std::string_view text, const std::string& file);
 
 }  // namespace abide

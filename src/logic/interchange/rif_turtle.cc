@@ -133,7 +133,7 @@ class RifTurtleReader {
   }
 
   const std::string& file_;
-  Graph graph_;
+  RdfGraph graph_;
   Grouping<const Triple*> about_;
   absl::node_hash_map<std::uint32_t, std::string> shortened_;
   Exchange exchange_;
